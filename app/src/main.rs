@@ -1,1 +1,5 @@
-fn main() {}
+//! The `sconce` program.
+
+fn main() -> std::process::ExitCode {
+    sconce::cli::main()
+}
