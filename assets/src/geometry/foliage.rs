@@ -1,0 +1,84 @@
+//! Keeps foliage from thinning out: as leaves are simplified away, the others grow to cover for them.
+//! After Cook et al., "Stochastic Simplification of Aggregate Detail" (2007).
+
+use glam::Vec3;
+
+use super::lookup::Subset;
+use super::simplify::{MOVED, Patch};
+use super::spatial::{area, corners};
+
+/// The fewest loose pieces that count as foliage, and the most triangles that each may have on average.
+const FEWEST_LEAVES: usize = 16;
+const LEAF_TRIANGLES: usize = 32;
+/// A smaller loss of area does not show, and a larger one is not made up in full.
+const GROWTH: std::ops::Range<f32> = 1.05..2.5;
+
+/// Enlarges the loose pieces among the simplified `indices` to the area that they had in the patch.
+/// Returns the vertices that this adds to it, those of one place together.
+pub fn restore_area(patch: &mut Patch, indices: &mut [u32]) -> Vec<(u32, Vec3)> {
+    let pieces = pieces(patch);
+    let mut loose = vec![true; pieces.len()];
+    pieces.iter().zip(&patch.locked).for_each(|(piece, locked)| loose[*piece as usize] &= !locked);
+    let is_loose = |vertex: u32| loose[pieces[vertex as usize] as usize];
+    let loose_triangles = |triangles: &[[u32; 3]]| -> Vec<[u32; 3]> {
+        triangles.iter().filter(|triangle| triangle.iter().all(|vertex| is_loose(*vertex))).copied().collect()
+    };
+    let leaves = pieces.iter().zip(0..).filter(|(piece, vertex)| *piece == vertex && is_loose(*vertex)).count();
+    let before = loose_triangles(&patch.triangles);
+    if leaves < FEWEST_LEAVES || before.len() > leaves * LEAF_TRIANGLES {
+        return Vec::new();
+    }
+    let after = loose_triangles(indices.as_chunks().0);
+    let growth = area(&patch.positions, &before) / area(&patch.positions, &after);
+    if !growth.is_finite() || growth < GROWTH.start {
+        return Vec::new();
+    }
+
+    let mut sums = vec![(Vec3::ZERO, 0.0); pieces.len()];
+    for triangle in &after {
+        for (vertex, point) in triangle.iter().zip(corners(&patch.positions, triangle)) {
+            let sum = &mut sums[pieces[*vertex as usize] as usize];
+            *sum = (sum.0 + point, sum.1 + 1.0);
+        }
+    }
+    let mut grown = after.into_flattened();
+    grown.sort_unstable_by_key(|vertex| (patch.places[*vertex as usize], *vertex));
+    grown.dedup();
+    let mut copies: Vec<u32> = (0..pieces.len() as u32).collect();
+    let mut moved = Vec::with_capacity(grown.len());
+    for vertex in grown.into_iter().map(|vertex| vertex as usize) {
+        let (sum, count) = sums[pieces[vertex] as usize];
+        let position = (sum / count).lerp(patch.positions[vertex], growth.min(GROWTH.end).sqrt());
+        copies[vertex] = patch.names.len() as u32;
+        patch.names.push(MOVED + moved.len() as u32);
+        patch.positions.push(position);
+        moved.push((patch.names[vertex], position));
+    }
+    indices.iter_mut().for_each(|vertex| *vertex = copies[*vertex as usize]);
+    moved
+}
+
+/// For each vertex, the first vertex of its connected piece.
+fn pieces(patch: &Patch) -> Vec<u32> {
+    fn root(parents: &mut [u32], mut vertex: u32) -> u32 {
+        while parents[vertex as usize] != vertex {
+            parents[vertex as usize] = parents[parents[vertex as usize] as usize];
+            vertex = parents[vertex as usize];
+        }
+        vertex
+    }
+    let (mut places, mut firsts) = (Subset::new(patch.places.len()), Vec::new());
+    let mut parents = Vec::with_capacity(patch.places.len());
+    for (place, vertex) in patch.places.iter().zip(0..) {
+        let place = places.insert(*place) as usize;
+        if place == firsts.len() {
+            firsts.push(vertex);
+        }
+        parents.push(firsts[place]);
+    }
+    for &[a, b, c] in &patch.triangles {
+        let roots = [root(&mut parents, a), root(&mut parents, b), root(&mut parents, c)];
+        roots.iter().for_each(|root| parents[*root as usize] = roots[0].min(roots[1]).min(roots[2]));
+    }
+    (0..parents.len() as u32).map(|vertex| root(&mut parents, vertex)).collect()
+}
