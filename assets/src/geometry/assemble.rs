@@ -44,7 +44,8 @@ pub fn geometry(mut geometry: Geometry, mut levels: Levels) -> Geometry {
             serial => cluster.refined = index_of_serial[serial as usize],
         }
     }
-    geometry.lod_sphere = LodError { error: 0.0, ..enclose(geometry.groups.iter().map(|group| group.parent)) };
+    geometry.lod_sphere =
+        LodError { error: 0.0, ..enclose(geometry.groups.iter().map(|group| group.parent)) };
     geometry.bounds = Bounds::enclosing(geometry.bundles.iter().map(|bundle| bundle.bounds));
     order_vertices_by_first_use(&mut geometry);
     geometry

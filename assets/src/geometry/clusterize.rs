@@ -49,7 +49,8 @@ impl Draft {
 pub fn small(positions: &[Vec3], names: &[u32], indices: &[u32]) -> Vec<Draft> {
     let adapter = adapter(positions);
     let fewest = if indices.len() <= 3 * MOST_TRIANGLES { MOST_TRIANGLES } else { FEWEST_TRIANGLES };
-    let meshlets = meshopt::build_meshlets_flex(indices, &adapter, MOST_VERTICES, fewest, MOST_TRIANGLES, 0.0, 2.0);
+    let meshlets =
+        meshopt::build_meshlets_flex(indices, &adapter, MOST_VERTICES, fewest, MOST_TRIANGLES, 0.0, 2.0);
     let draft = |meshlet: meshopt::Meshlet<'_>| {
         let mut draft = Draft::new(positions, meshlet.vertices.to_vec(), meshlet.triangles.to_vec());
         let cone = meshopt::compute_meshlet_bounds(meshlet, &adapter);
@@ -70,7 +71,11 @@ fn spatial_order(positions: &[Vec3], primitives: &[[u32; 3]], run: usize) -> Vec
 }
 
 /// Clusters a mesh of any size, a compact batch at a time. `proceed` hears of each batch and can refuse it.
-pub fn large(positions: &[Vec3], triangles: &[[u32; 3]], proceed: impl Fn(usize) -> bool + Sync) -> Vec<Draft> {
+pub fn large(
+    positions: &[Vec3],
+    triangles: &[[u32; 3]],
+    proceed: impl Fn(usize) -> bool + Sync,
+) -> Vec<Draft> {
     let order = spatial_order(positions, triangles, BATCH_TRIANGLES);
     let cluster = |batch: &[u32]| {
         let mut subset = Subset::new(batch.len() * 3);
@@ -86,7 +91,8 @@ pub fn quick(positions: &[Vec3], primitives: &[[u32; 3]]) -> Vec<Draft> {
     let cluster = |mut run: &[u32]| {
         let mut drafts = Vec::new();
         while !run.is_empty() {
-            let (mut subset, mut corners) = (Subset::new(MOST_VERTICES + 3), Vec::with_capacity(run.len() * 3));
+            let (mut subset, mut corners) =
+                (Subset::new(MOST_VERTICES + 3), Vec::with_capacity(run.len() * 3));
             while let Some((primitive, rest)) = run.split_first() {
                 let used = subset.members.len();
                 let local = primitives[*primitive as usize].map(|vertex| subset.insert(vertex) as u8);
@@ -101,7 +107,10 @@ pub fn quick(positions: &[Vec3], primitives: &[[u32; 3]]) -> Vec<Draft> {
         }
         drafts
     };
-    spatial_order(positions, primitives, MOST_TRIANGLES).par_chunks(MOST_TRIANGLES).flat_map_iter(cluster).collect()
+    spatial_order(positions, primitives, MOST_TRIANGLES)
+        .par_chunks(MOST_TRIANGLES)
+        .flat_map_iter(cluster)
+        .collect()
 }
 
 /// Gathers clusters that share many vertices into groups.
@@ -111,20 +120,31 @@ pub fn group(vertices: &Vertices, clusters: Vec<Draft>, depth: usize) -> Vec<Vec
     }
     // The cuts between batches move from level to level, or they would never be simplified.
     let share = [0.5, 0.36, 0.64][depth % 3];
-    let order = spatial::order(clusters.iter().map(|cluster| cluster.bounds.center).collect(), BATCH_CLUSTERS, share);
+    let order =
+        spatial::order(clusters.iter().map(|cluster| cluster.bounds.center).collect(), BATCH_CLUSTERS, share);
     let partition = |batch: &[u32]| {
         let lists = batch.iter().map(|cluster| &clusters[*cluster as usize].vertices);
         let counts: Vec<u32> = lists.clone().map(|list| list.len() as u32).collect();
         let mut subset = Subset::new(counts.iter().sum::<u32>() as usize);
-        let places: Vec<u32> = lists.flatten().map(|vertex| subset.insert(vertices.places[*vertex as usize])).collect();
+        let places: Vec<u32> =
+            lists.flatten().map(|vertex| subset.insert(vertices.places[*vertex as usize])).collect();
         let positions = subset.gather(&vertices.geometry.positions);
         let (mut parts, adapter) = (vec![0; batch.len()], adapter(&positions));
-        let count = meshopt::partition_clusters_with_positions(&mut parts, &places, &counts, &adapter, GROUP_CLUSTERS);
+        let count = meshopt::partition_clusters_with_positions(
+            &mut parts,
+            &places,
+            &counts,
+            &adapter,
+            GROUP_CLUSTERS,
+        );
         let mut groups = vec![Vec::new(); count];
         parts.iter().zip(batch).for_each(|(part, cluster)| groups[*part as usize].push(*cluster));
         groups
     };
     let groups: Vec<Vec<u32>> = order.par_chunks(BATCH_CLUSTERS).flat_map_iter(partition).collect();
     let mut clusters: Vec<Option<Draft>> = clusters.into_iter().map(Some).collect();
-    groups.iter().map(|group| group.iter().filter_map(|cluster| clusters[*cluster as usize].take()).collect()).collect()
+    groups
+        .iter()
+        .map(|group| group.iter().filter_map(|cluster| clusters[*cluster as usize].take()).collect())
+        .collect()
 }

@@ -14,7 +14,8 @@ pub fn deviation(positions: &[Vec3], triangles: &[[u32; 3]], floor: f32) -> f32 
     let shapes: Vec<[Vec3A; 3]> =
         triangles.iter().map(|triangle| corners(positions, triangle).map(Vec3A::from)).collect();
     let boxes: Vec<_> = shapes.iter().map(|[a, b, c]| (a.min(*b).min(*c), a.max(*b).max(*c))).collect();
-    let union = |run: &[(Vec3A, Vec3A)]| run.iter().fold(run[0], |all, one| (all.0.min(one.0), all.1.max(one.1)));
+    let union =
+        |run: &[(Vec3A, Vec3A)]| run.iter().fold(run[0], |all, one| (all.0.min(one.0), all.1.max(one.1)));
     let runs: Vec<_> = boxes.chunks(RUN).map(union).collect();
 
     let (mut worst, mut last_run) = (floor * floor, 0);

@@ -13,22 +13,37 @@ const LEAF_TRIANGLES: usize = 32;
 /// A smaller loss of area does not show, and a larger one is not made up in full.
 const GROWTH: std::ops::Range<f32> = 1.05..2.5;
 
-/// Enlarges the loose pieces among the simplified `indices` to the area that they had in the patch.
-/// Returns the vertices that this adds to it, those of one place together.
-pub fn restore_area(patch: &mut Patch, indices: &mut [u32]) -> Vec<(u32, Vec3)> {
-    let pieces = pieces(patch);
-    let mut loose = vec![true; pieces.len()];
-    pieces.iter().zip(&patch.locked).for_each(|(piece, locked)| loose[*piece as usize] &= !locked);
-    let is_loose = |vertex: u32| loose[pieces[vertex as usize] as usize];
-    let loose_triangles = |triangles: &[[u32; 3]]| -> Vec<[u32; 3]> {
-        triangles.iter().filter(|triangle| triangle.iter().all(|vertex| is_loose(*vertex))).copied().collect()
-    };
-    let leaves = pieces.iter().zip(0..).filter(|(piece, vertex)| *piece == vertex && is_loose(*vertex)).count();
-    let before = loose_triangles(&patch.triangles);
-    if leaves < FEWEST_LEAVES || before.len() > leaves * LEAF_TRIANGLES {
-        return Vec::new();
+/// The pieces of a patch that nothing joins to the rest of the mesh.
+pub struct Leaves {
+    /// For each vertex, the first vertex of its piece.
+    pieces: Vec<u32>,
+    /// By piece.
+    loose: Vec<bool>,
+}
+
+impl Leaves {
+    /// `None` unless the patch has many small loose pieces.
+    pub fn find(patch: &Patch) -> Option<Self> {
+        let pieces = pieces(patch);
+        let mut loose: Vec<bool> = pieces.iter().zip(0..).map(|(piece, vertex)| *piece == vertex).collect();
+        pieces.iter().zip(&patch.locked).for_each(|(piece, locked)| loose[*piece as usize] &= !locked);
+        let count = loose.iter().filter(|loose| **loose).count();
+        Some(Self { pieces, loose }).filter(|leaves| {
+            count >= FEWEST_LEAVES && leaves.among(&patch.triangles).len() <= count * LEAF_TRIANGLES
+        })
     }
-    let after = loose_triangles(indices.as_chunks().0);
+
+    fn among(&self, triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+        let is_loose = |vertex: &u32| self.loose[self.pieces[*vertex as usize] as usize];
+        triangles.iter().filter(|triangle| triangle.iter().all(is_loose)).copied().collect()
+    }
+}
+
+/// Enlarges the leaves among the simplified `indices` to the area that they had in the patch.
+/// Returns the vertices that this adds to it, those of one place together.
+pub fn restore_area(patch: &mut Patch, leaves: &Leaves, indices: &mut [u32]) -> Vec<(u32, Vec3)> {
+    let (pieces, before) = (&leaves.pieces, leaves.among(&patch.triangles));
+    let after = leaves.among(indices.as_chunks().0);
     let growth = area(&patch.positions, &before) / area(&patch.positions, &after);
     if !growth.is_finite() || growth < GROWTH.start {
         return Vec::new();

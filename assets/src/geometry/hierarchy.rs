@@ -38,7 +38,11 @@ pub fn single_level(positions: &[Vec3], primitives: &[[u32; 3]]) -> Levels {
     vec![clusters.chunks(GROUP_CLUSTERS).map(Group::terminal).collect()]
 }
 
-pub fn build(vertices: &mut Vertices, triangles: Vec<[u32; 3]>, progress: &Progress) -> Result<Levels, Cancelled> {
+pub fn build(
+    vertices: &mut Vertices,
+    triangles: Vec<[u32; 3]>,
+    progress: &Progress,
+) -> Result<Levels, Cancelled> {
     // Clustering is about a fifth of the work, and the levels add up to twice the mesh.
     let proceed = |triangles: usize| progress.advance(triangles as u64 / 5).is_ok();
     let mut pending = clusterize::large(&vertices.geometry.positions, &triangles, proceed);
@@ -102,7 +106,10 @@ fn owners(vertices: &Vertices, groups: &[Vec<Draft>]) -> Vec<AtomicU32> {
     groups.par_iter().enumerate().for_each(|(index, group)| {
         for vertex in group.iter().flat_map(|cluster| &cluster.vertices) {
             let owner = &owners[vertices.places[*vertex as usize] as usize];
-            if owner.compare_exchange(UNUSED, index as u32, Relaxed, Relaxed).is_err_and(|held| held != index as u32) {
+            if owner
+                .compare_exchange(UNUSED, index as u32, Relaxed, Relaxed)
+                .is_err_and(|held| held != index as u32)
+            {
                 owner.store(SHARED, Relaxed);
             }
         }

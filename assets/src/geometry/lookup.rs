@@ -25,7 +25,8 @@ pub fn first_equal(
     equal: impl Fn(usize, usize) -> bool + Sync,
 ) -> Vec<u32> {
     let size = (count + count / 2 + 1).next_power_of_two();
-    let table: Vec<_> = (0..size).into_par_iter().with_min_len(GRAIN).map(|_| AtomicU32::new(EMPTY)).collect();
+    let table: Vec<_> =
+        (0..size).into_par_iter().with_min_len(GRAIN).map(|_| AtomicU32::new(EMPTY)).collect();
     let insert = |item: usize| {
         let mut slot = (hash(item) >> 32) as usize & (size - 1);
         while let Err(held) = table[slot].compare_exchange(EMPTY, item as u32, Relaxed, Relaxed) {

@@ -1,5 +1,6 @@
 //! Geometry as the renderer draws it: shared vertices, and clusters at every level of detail.
 
+mod arrays;
 mod assemble;
 mod clustered;
 mod clusterize;

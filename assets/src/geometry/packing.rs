@@ -72,13 +72,15 @@ impl Uvs {
         if uvs.is_empty() {
             return Self::None;
         }
-        let (min, max) = uvs.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), uv| (min.min(*uv), max.max(*uv)));
+        let (min, max) =
+            uvs.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), uv| (min.min(*uv), max.max(*uv)));
         let scale = max - min;
         if scale.max_element() > PACKED_UV_RANGE {
             return Self::Float(uvs.to_vec());
         }
         let divisor = scale.max(Vec2::splat(f32::MIN_POSITIVE));
-        let values = uvs.par_iter().with_min_len(1 << 14).map(|uv| pack_unorm2((*uv - min) / divisor)).collect();
+        let values =
+            uvs.par_iter().with_min_len(1 << 14).map(|uv| pack_unorm2((*uv - min) / divisor)).collect();
         Self::Packed { values, offset: min, scale }
     }
 
@@ -86,7 +88,9 @@ impl Uvs {
     pub fn get(&self, vertex: usize) -> Option<Vec2> {
         match self {
             Self::None => None,
-            Self::Packed { values, offset, scale } => Some(*offset + *scale * unpack_unorm2(*values.get(vertex)?)),
+            Self::Packed { values, offset, scale } => {
+                Some(*offset + *scale * unpack_unorm2(*values.get(vertex)?))
+            }
             Self::Float(values) => values.get(vertex).copied(),
         }
     }

@@ -61,6 +61,11 @@ impl Patch {
 /// `None` if the group is stuck.
 pub fn group(vertices: &Vertices, clusters: &[Draft], is_shared: impl Fn(u32) -> bool) -> Option<Coarse> {
     let mut patch = Patch::new(vertices, clusters, is_shared);
+    let leaves = foliage::Leaves::find(&patch);
+    if leaves.is_some() {
+        // Equal leaves go in the order of their triangles, which would strip whole branches bare.
+        fastrand::Rng::with_seed(0).shuffle(&mut patch.triangles);
+    }
     let (mut indices, estimate) = halve(vertices, &patch)?;
     let mut lod = enclose(clusters.iter().map(|cluster| cluster.lod));
     // Quadrics average over an area, and so miss spikes and parts that vanish. Successive levels stray
@@ -68,8 +73,11 @@ pub fn group(vertices: &Vertices, clusters: &[Draft], is_shared: impl Fn(u32) ->
     let measured = deviation(&patch.positions, indices.as_chunks().0, estimate * 0.5).hypot(lod.error * 0.5);
     lod.error = lod.error.max(estimate).max(measured).max(lod.radius * 1e-6).clamp(f32::MIN_POSITIVE, 1e30);
 
-    let moved = foliage::restore_area(&mut patch, &mut indices);
-    lod.radius = moved.iter().fold(lod.radius, |radius, (_, point)| radius.max(point.distance(lod.center)));
+    let moved = leaves.map_or(Vec::new(), |leaves| foliage::restore_area(&mut patch, &leaves, &mut indices));
+    for &(origin, point) in &moved {
+        lod.error = lod.error.max(point.distance(vertices.geometry.positions[origin as usize]));
+        lod.radius = lod.radius.max(point.distance(lod.center));
+    }
     Some(Coarse { clusters: clusterize::small(&patch.positions, &patch.names, &indices), lod, moved })
 }
 
@@ -80,9 +88,11 @@ fn halve(vertices: &Vertices, patch: &Patch) -> Option<(Vec<u32>, f32)> {
     // Aim for whole clusters.
     let whole = (half + MOST_TRIANGLES / 2) / MOST_TRIANGLES * MOST_TRIANGLES;
     let target = 3 * if half < MOST_TRIANGLES { half } else { whole };
-    let enough = |result: &(Vec<u32>, f32)| (1..=(indices.len() as f32 * STUCK) as usize).contains(&result.0.len());
+    let enough =
+        |result: &(Vec<u32>, f32)| (1..=(indices.len() as f32 * STUCK) as usize).contains(&result.0.len());
 
-    let mut options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::PreserveFolds;
+    let mut options =
+        SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::PreserveFolds;
     options.set(SimplifyOptions::Regularize, geometry.is_deformed());
     options.set(SimplifyOptions::ErrorClamped, geometry.morph_targets.is_empty());
     let positions = adapter(&patch.positions);
@@ -98,14 +108,29 @@ fn halve(vertices: &Vertices, patch: &Patch) -> Option<(Vec<u32>, f32)> {
         let flags: Vec<SimplifyVertex> = patch.locked.iter().zip(&patch.places).map(flags).collect();
         let (weights, stride, mut error) = (vec![1.0; columns.len()], columns.len() * 4, 0.0);
         let result = meshopt::simplify_with_attributes_and_locks(
-            indices, &positions, &rows, &weights, stride, &flags, target, f32::MAX, options, Some(&mut error),
+            indices,
+            &positions,
+            &rows,
+            &weights,
+            stride,
+            &flags,
+            target,
+            f32::MAX,
+            options,
+            Some(&mut error),
         );
         Some((result, error)).filter(enough)
     };
     let sloppy = || {
         let mut error = 0.0;
-        let result =
-            meshopt::simplify_sloppy_with_locks(indices, &positions, &patch.locked, target, f32::MAX, Some(&mut error));
+        let result = meshopt::simplify_sloppy_with_locks(
+            indices,
+            &positions,
+            &patch.locked,
+            target,
+            f32::MAX,
+            Some(&mut error),
+        );
         // It heeds no attributes, so it shows sooner than its error says.
         Some((result, 2.0 * error * meshopt::simplify_scale(&positions))).filter(enough)
     };
@@ -131,8 +156,16 @@ fn attributes(geometry: &Geometry, patch: &Patch) -> Vec<Vec<f32>> {
     let per_distance = |area: f32| (patch.triangles.len() as f32 / (6.0 * area)).sqrt();
     let names = || patch.names.iter().map(|vertex| *vertex as usize);
     let mut columns = Vec::new();
-    add::<3>(&mut columns, NORMAL_WEIGHT, names().map_while(|v| Some(unpack_direction(*geometry.normals.get(v)?).into())));
-    add::<4>(&mut columns, COLOR_WEIGHT, names().map_while(|v| Some(unpack_unorm4(*geometry.colors.get(v)?).into())));
+    add::<3>(
+        &mut columns,
+        NORMAL_WEIGHT,
+        names().map_while(|v| Some(unpack_direction(*geometry.normals.get(v)?).into())),
+    );
+    add::<4>(
+        &mut columns,
+        COLOR_WEIGHT,
+        names().map_while(|v| Some(unpack_unorm4(*geometry.colors.get(v)?).into())),
+    );
     for uvs in &geometry.uvs {
         let uvs: Vec<Vec3> = names().map_while(|vertex| Some(uvs.get(vertex)?.extend(0.0))).collect();
         if !uvs.is_empty() {
@@ -144,14 +177,18 @@ fn attributes(geometry: &Geometry, patch: &Patch) -> Vec<Vec<f32>> {
     if !geometry.influences.is_empty() {
         let blend = |vertex: usize| {
             let sets = geometry.influences[vertex..].iter().step_by(geometry.positions.len());
-            sets.flat_map(|set| set.iter()).map(|(joint, weight)| scatter(joint.into()) * weight).sum::<Vec3>()
+            sets.flat_map(|set| set.iter())
+                .map(|(joint, weight)| scatter(joint.into()) * weight)
+                .sum::<Vec3>()
         };
         add(&mut columns, SKIN_WEIGHT, names().map(|vertex| blend(vertex).to_array()));
     }
     if !geometry.morph_targets.is_empty() {
         let blend = |vertex: usize| {
             let targets = geometry.morph_targets.iter().zip(0..);
-            targets.filter_map(|(target, index)| Some(*target.positions.get(vertex)? * scatter(index).signum())).sum::<Vec3>()
+            targets
+                .filter_map(|(target, index)| Some(*target.positions.get(vertex)? * scatter(index).signum()))
+                .sum::<Vec3>()
         };
         let weight = per_distance(area(&patch.positions, &patch.triangles));
         add(&mut columns, weight, names().map(|vertex| blend(vertex).to_array()));

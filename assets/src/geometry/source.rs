@@ -107,7 +107,8 @@ impl Source {
         }
         // MikkTSpace has v pointing up, and glTF down.
         let uvs: Vec<[f32; 2]> = self.uvs[set].iter().map(|uv| [uv.x, -uv.y]).collect();
-        let (positions, normals) = (bytemuck::cast_slice(&self.positions), bytemuck::cast_slice(&self.normals));
+        let (positions, normals) =
+            (bytemuck::cast_slice(&self.positions), bytemuck::cast_slice(&self.normals));
         let options = meshopt::TangentOptions::Compatible;
         let tangents = meshopt::generate_tangents(Some(&indices), positions, normals, &uvs, options);
         let distinct = first_equal(
@@ -143,7 +144,11 @@ impl Source {
 
 /// For each vertex, the first one at the same position.
 pub(super) fn places(positions: &[Vec3]) -> Vec<u32> {
-    first_equal(positions.len(), |vertex| hash_position(positions[vertex]), |a, b| positions[a] == positions[b])
+    first_equal(
+        positions.len(),
+        |vertex| hash_position(positions[vertex]),
+        |a, b| positions[a] == positions[b],
+    )
 }
 
 /// Locks the vertices where the primitives of one mesh meet, so that no crack opens between them.
@@ -164,7 +169,8 @@ pub fn lock_shared_vertices(sources: &mut [&mut Source]) {
         earlier.for_each(|place| shared[*place as usize].store(true, Relaxed));
     });
     sources.par_iter_mut().zip(ranges).for_each(|(source, range)| {
-        let locked: Vec<bool> = places[range].iter().map(|place| shared[*place as usize].load(Relaxed)).collect();
+        let locked: Vec<bool> =
+            places[range].iter().map(|place| shared[*place as usize].load(Relaxed)).collect();
         if locked.contains(&true) {
             source.locked = locked;
         }

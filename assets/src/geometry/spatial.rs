@@ -76,6 +76,7 @@ pub fn corners(positions: &[Vec3], triangle: &[u32; 3]) -> [Vec3; 3] {
 }
 
 pub fn area(positions: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
-    let doubled = triangles.iter().map(|triangle| corners(positions, triangle)).map(|[a, b, c]| (b - a).cross(c - a));
+    let doubled =
+        triangles.iter().map(|triangle| corners(positions, triangle)).map(|[a, b, c]| (b - a).cross(c - a));
     doubled.map(Vec3::length).sum::<f32>() / 2.0
 }

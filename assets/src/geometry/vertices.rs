@@ -125,7 +125,9 @@ impl Geometry {
         }));
         arrays.extend(self.influences.chunks(self.positions.len().max(1)).map(|set| (cast_slice(set), 4)));
         for target in &self.morph_targets {
-            arrays.extend([&target.positions, &target.normals, &target.tangents].map(|array| (cast_slice(array), 3)));
+            arrays.extend(
+                [&target.positions, &target.normals, &target.tangents].map(|array| (cast_slice(array), 3)),
+            );
         }
         arrays.retain(|(words, _)| !words.is_empty());
         arrays
@@ -134,7 +136,9 @@ impl Geometry {
     /// Rebuilds every vertex array from the `chosen` vertices.
     pub(super) fn keep_vertices(&mut self, chosen: &[u32]) {
         let count = self.positions.len();
-        for array in self.morph_targets.iter_mut().flat_map(MorphTarget::arrays_mut).chain([&mut self.positions]) {
+        for array in
+            self.morph_targets.iter_mut().flat_map(MorphTarget::arrays_mut).chain([&mut self.positions])
+        {
             *array = gather(array, count, chosen);
         }
         for uvs in &mut self.uvs {

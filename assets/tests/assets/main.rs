@@ -1,0 +1,3 @@
+//! The integration tests of sconce-assets, a module for each topic.
+
+mod geometry;
