@@ -1,8 +1,11 @@
 //! Files to plain CPU data: models, their cluster hierarchies, and textures.
 
 pub mod geometry;
+pub mod ies;
 pub mod light;
+pub mod lut;
 pub mod material;
 pub mod model;
 pub mod progress;
+pub mod text;
 pub mod texture;

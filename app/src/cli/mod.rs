@@ -3,6 +3,10 @@
 //! Results go to standard output through [`print`], and progress and warnings to the log. A command
 //! that fails with a [`WrongCall`] exits with status 2, and with any other error with status 1.
 
+mod diff;
+mod inspect;
+mod texture;
+
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -17,11 +21,22 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Say what a model or texture holds
+    Inspect(inspect::Args),
+    /// Write one surface of a texture as PNG or EXR
+    Texture(texture::Args),
+    /// Measure how far two images differ, and where
+    Diff(diff::Args),
+}
 
 impl Command {
     fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Inspect(args) => inspect::run(args),
+            Self::Texture(args) => texture::run(args),
+            Self::Diff(args) => diff::run(args),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub enum Error {
     UnknownContainer,
     #[error("the format {0} is not supported")]
     UnsupportedFormat(String),
-    #[error("the file is cut short: it needs {needed} bytes but has {found}")]
+    #[error("the file is cut short: it needs at least {needed} bytes but has {found}")]
     Truncated { needed: u64, found: u64 },
     #[error("the file is damaged: {0}")]
     Damaged(String),
@@ -31,6 +31,11 @@ pub enum Error {
 impl Error {
     pub(super) fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string())
+    }
+
+    /// The cause alone, for a caller that names the file itself.
+    pub fn without_file(self) -> Self {
+        if let Self::File { cause, .. } = self { *cause } else { self }
     }
 
     pub(super) fn in_file(self, path: &Path) -> Self {

@@ -1,10 +1,17 @@
 //! Textures as their files hold them, and decoded for cards that cannot sample that.
 
+mod dds;
 mod decode;
+mod description;
+mod difference;
 mod error;
+mod export;
+mod flip;
 mod format;
+mod ktx;
 mod picture;
 mod pixels;
+mod radiance;
 mod row;
 mod shape;
 mod table;
@@ -14,6 +21,8 @@ use std::path::Path;
 use glam::{UVec2, UVec3, Vec4};
 
 pub use decode::{linear_from_srgb, srgb_from_linear};
+pub use description::Description;
+pub use difference::Difference;
 pub use error::Error;
 pub use format::{Block, Format};
 pub use pixels::Pixels;
@@ -34,6 +43,12 @@ pub enum Channel {
 impl Channel {
     /// The swizzle that changes nothing.
     pub const RGBA: [Self; 4] = [Self::R, Self::G, Self::B, Self::A];
+
+    const ALL: [Self; 6] = [Self::R, Self::G, Self::B, Self::A, Self::Zero, Self::One];
+
+    fn letter(self) -> char {
+        ['r', 'g', 'b', 'a', '0', '1'][self as usize]
+    }
 
     fn pick(self, texel: Vec4) -> f32 {
         match self {
@@ -88,10 +103,23 @@ impl std::fmt::Debug for Data {
     }
 }
 
+/// Tells the container by its first bytes, and fills `about` as far as it gets.
+fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
+    if bytes.starts_with(dds::MAGIC) {
+        dds::read(bytes, about)
+    } else if bytes.starts_with(&ktx2::MAGIC) {
+        ktx::read(bytes, about)
+    } else if bytes.starts_with(radiance::MAGIC) {
+        radiance::read(&bytes, about)
+    } else {
+        picture::read(&bytes, about)
+    }
+}
+
 impl Texture {
     /// Reads any supported container, keeping the file's bytes where a card can use them as they are.
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Error> {
-        picture::read(&bytes)
+        read(bytes, &mut Description::default())
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
@@ -106,8 +134,13 @@ impl Texture {
     }
 
     /// `texels` is cut, or padded with zeros, to fit `size`.
-    pub fn from_rgba32f(size: UVec2, mut texels: Vec<Vec4>) -> Self {
-        let shape = Shape::flat(size.max(UVec2::ONE));
+    pub fn from_rgba32f(size: UVec2, texels: Vec<Vec4>) -> Self {
+        Self::from_volume(size.extend(1), texels)
+    }
+
+    /// Like [`Self::from_rgba32f`], slice after slice.
+    pub fn from_volume(size: UVec3, mut texels: Vec<Vec4>) -> Self {
+        let shape = Shape { size: size.max(UVec3::ONE), mips: 1, layers: 1, faces: 1 };
         texels.resize(shape.bytes(Format::RGBA32F) / size_of::<Vec4>(), Vec4::ZERO);
         Self::packed(Format::RGBA32F, shape, Data::Vectors(texels))
     }

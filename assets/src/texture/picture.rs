@@ -5,10 +5,10 @@ use std::io::Cursor;
 use glam::UVec2;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use super::{Data, Error, Format, MAX_BYTES, Shape, Texture};
+use super::{Data, Description, Error, Format, MAX_BYTES, Shape, Texture};
 
 /// Reads the header only.
-pub(super) fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
+fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
     // TGA has no signature, so it is what remains.
     let container =
         image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).unwrap_or(ImageFormat::Tga);
@@ -23,7 +23,7 @@ pub(super) fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), 
     }
 }
 
-pub(super) fn format_for(color: ColorType) -> Format {
+fn format_for(color: ColorType) -> Format {
     match color.bytes_per_pixel() / color.channel_count() {
         1 => Format::RGBA8,
         2 => Format::RGBA16,
@@ -31,11 +31,25 @@ pub(super) fn format_for(color: ColorType) -> Format {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Texture, Error> {
-    let (_, decoder) = decoder(bytes)?;
+pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {
+    let (container, decoder) = decoder(bytes)?;
+    about.container = format!("{container:?}").to_uppercase();
+    about.format = format!("{:?}", decoder.original_color_type()).to_uppercase();
     let format = format_for(decoder.color_type());
     let shape = Shape::flat(UVec2::from(decoder.dimensions()));
     shape.check(format)?;
+    // Deflate expands at most 1032 times, a TGA packet of two bytes holds 128 texels, and a JPEG block
+    // takes at least a bit.
+    let unpacked = u64::from(shape.size.x) * u64::from(shape.size.y);
+    let needed = match container {
+        ImageFormat::Png => unpacked / 8 / 1032,
+        ImageFormat::Tga => unpacked / 64,
+        ImageFormat::Jpeg => unpacked / 64 / 8,
+        _ => 0,
+    };
+    if needed > bytes.len() as u64 {
+        return Err(Error::Truncated { needed, found: bytes.len() as u64 });
+    }
     let image = DynamicImage::from_decoder(decoder)?;
     let data = match format {
         Format::RGBA8 => Data::Bytes(image.into_rgba8().into_raw()),

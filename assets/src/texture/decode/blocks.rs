@@ -4,7 +4,7 @@ use basisu::astc;
 use glam::{Vec4, vec4};
 use half::f16;
 
-use super::{Texel, fields};
+use super::{Texel, fields, s3tc};
 use crate::texture::format::{Block, Codec, Format, Numeric};
 
 /// The texels of the largest block, ASTC's 12x12.
@@ -32,11 +32,7 @@ pub(super) fn decode_strip<T: Texel>(format: Format, row: &[u8], width: usize, s
 
 fn decode_block<T: Texel>(format: Format, block: &[u8], tile: &mut [T]) {
     let signed = matches!(format.numeric, Numeric::Snorm | Numeric::Sfloat);
-    let bc = |decode: fn(&[u8], &mut [u8], usize)| {
-        let mut texels = [[0; 4]; 16];
-        decode(block, texels.as_flattened_mut(), 16);
-        texels
-    };
+
     let etc = |decode: fn(&[u8], &mut [u32])| {
         let mut texels = [0; 16];
         decode(block, &mut texels);
@@ -51,18 +47,22 @@ fn decode_block<T: Texel>(format: Format, block: &[u8], tile: &mut [T]) {
     let word = || bytemuck::pod_read_unaligned::<[u8; 4]>(block);
     match format.codec {
         Codec::Bc1 if format.channels == 3 => {
-            bytes(tile, bc(bcdec_rs::bc1).map(|[r, g, b, _]| [r, g, b, 255]))
+            bytes(tile, s3tc::bc1(block).map(|[r, g, b, _]| [r, g, b, 255]))
         }
-        Codec::Bc1 => bytes(tile, bc(bcdec_rs::bc1)),
-        Codec::Bc2 => bytes(tile, bc(bcdec_rs::bc2)),
-        Codec::Bc3 => bytes(tile, bc(bcdec_rs::bc3)),
+        Codec::Bc1 => bytes(tile, s3tc::bc1(block)),
+        Codec::Bc2 => bytes(tile, s3tc::bc2(block)),
+        Codec::Bc3 => bytes(tile, s3tc::bc3(block)),
         Codec::Bc4 | Codec::Bc5 => floats(tile, channels(bc4)),
         Codec::Bc6h => {
             let mut texels = [[0; 3]; 16];
             bcdec_rs::bc6h_half(block, texels.as_flattened_mut(), 12, signed);
             floats(tile, texels.map(|[r, g, b]| halves([r, g, b, f16::ONE.to_bits()])));
         }
-        Codec::Bc7 => bytes(tile, bc(bcdec_rs::bc7)),
+        Codec::Bc7 => {
+            let mut texels = [[0; 4]; 16];
+            bcdec_rs::bc7(block, texels.as_flattened_mut(), 16);
+            bytes(tile, texels);
+        }
         Codec::Etc2 => bytes(tile, etc(texture2ddecoder::decode_etc2_rgb_block)),
         Codec::Etc2A1 => {
             let texels = etc(texture2ddecoder::decode_etc2_rgba1_block);

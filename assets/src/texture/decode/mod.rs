@@ -2,6 +2,7 @@
 
 mod blocks;
 mod fields;
+mod s3tc;
 
 use bytemuck::Pod;
 use glam::{UVec2, Vec4, Vec4Swizzles};
