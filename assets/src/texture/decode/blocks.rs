@@ -94,7 +94,7 @@ fn floats<T: Texel>(tile: &mut [T], texels: impl IntoIterator<Item = Vec4>) {
 }
 
 fn halves(texel: [u16; 4]) -> Vec4 {
-    texel.map(|bits| f16::from_bits(bits).to_f32_const()).into()
+    fields::halves(texel.map(u32::from).into())
 }
 
 fn bc4(block: &[u8], signed: bool) -> [f32; 16] {

@@ -1,7 +1,6 @@
 //! Uncompressed texels: bit fields, pairs, packed YUV and shared exponents.
 
-use glam::{Vec3, Vec4, vec3, vec4};
-use half::f16;
+use glam::{UVec4, Vec3, Vec4, uvec4, vec3, vec4};
 
 use super::Texel;
 use crate::texture::format::{Field, Format, Numeric};
@@ -43,14 +42,47 @@ pub(super) fn decode_row<T: Texel>(format: Format, fields: [Field; 4], row: &[u8
 type Texels<'a, T> = std::iter::Zip<std::slice::ChunksExact<'a, u8>, std::slice::IterMut<'a, T>>;
 
 fn decode_sized<T: Texel, const BYTES: usize>(numeric: Numeric, fields: [Field; 4], texels: Texels<T>) {
-    texels.for_each(|(bytes, out)| *out = T::from_float(values(&bytes[..BYTES], fields, numeric)));
+    let largest = UVec4::from(fields.map(|field| u32::MAX.unbounded_shr(32 - u32::from(field.bits))));
+    let missing = Vec4::select(largest.as_vec4().cmpeq(Vec4::ZERO), MISSING, Vec4::ZERO);
+    let raw = |bytes: &[u8]| {
+        let block = little_endian(&bytes[..BYTES]) as u64;
+        let at = |c: usize| (block >> (fields[c].shift & 63)) as u32;
+        uvec4(at(0), at(1), at(2), at(3)) & largest
+    };
+    // The common kinds are decoded four channels at a time, with no branch.
+    match numeric {
+        Numeric::Unorm if BYTES <= 8 => {
+            let range = largest.as_vec4().max(Vec4::ONE);
+            texels.for_each(|(bytes, out)| *out = T::from_float(raw(bytes).as_vec4() / range + missing));
+        }
+        Numeric::Ufloat | Numeric::Sfloat if fields.iter().all(|field| field.bits <= 16) => {
+            // The unsigned ones are halves with no sign and a shorter mantissa.
+            let widen = UVec4::from(fields.map(|field| 15u32.saturating_sub(field.bits.into())));
+            texels.for_each(|(bytes, out)| *out = T::from_float(halves(raw(bytes) << widen) + missing));
+        }
+        _ => texels.for_each(|(bytes, out)| *out = T::from_float(values(&bytes[..BYTES], fields, numeric))),
+    }
+}
+
+/// Widens four half floats. Scaling by a power of two rebiases the exponent, subnormals included.
+#[inline(always)]
+pub(super) fn halves(bits: UVec4) -> Vec4 {
+    let floats = |bits: UVec4| bytemuck::cast::<UVec4, Vec4>(bits);
+    let moved: UVec4 = (bits & 0x8000) << 16 | (bits & 0x7fff) << 13;
+    let value = floats(moved) * f32::from_bits((127 + 112) << 23);
+    Vec4::select(value.abs().cmpge(Vec4::splat(65_536.0)), floats(moved | 0x7f80_0000), value)
+}
+
+#[inline(always)]
+fn little_endian(bytes: &[u8]) -> u128 {
+    let mut padded = [0; 16];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    u128::from_le_bytes(padded)
 }
 
 #[inline(always)]
 fn values(bytes: &[u8], fields: [Field; 4], numeric: Numeric) -> Vec4 {
-    let mut padded = [0; 16];
-    padded[..bytes.len()].copy_from_slice(bytes);
-    let block = u128::from_le_bytes(padded);
+    let block = little_endian(bytes);
     let channel = |c: usize| if fields[c].bits == 0 { MISSING[c] } else { value(block, fields[c], numeric) };
     vec4(channel(0), channel(1), channel(2), channel(3))
 }
@@ -64,9 +96,6 @@ fn value(block: u128, Field { shift, bits }: Field, numeric: Numeric) -> f32 {
         (Numeric::Snorm | Numeric::Sint, _) => (signed as f32 / (largest >> 1).max(1) as f32).max(-1.0),
         (Numeric::Fixed5, _) => signed as f32 / 32.0,
         (Numeric::Sfloat, 32) => f32::from_bits(raw),
-        (Numeric::Sfloat, 16) => f16::from_bits(raw as u16).to_f32_const(),
-        // These are halves with no sign and a shorter mantissa.
-        (Numeric::Ufloat, _) => f16::from_bits((raw << (15 - bits)) as u16).to_f32_const(),
         // Also the stencil beside a floating-point depth.
         _ => raw as f32 / largest as f32,
     }

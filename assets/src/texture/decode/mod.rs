@@ -7,6 +7,7 @@ mod s3tc;
 use bytemuck::Pod;
 use glam::{UVec2, Vec4, Vec4Swizzles};
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
 use super::format::Codec;
@@ -34,7 +35,9 @@ impl Texel for [u8; 4] {
 
 impl Texel for [f16; 4] {
     fn from_float(texel: Vec4) -> Self {
-        texel.to_array().map(f16::from_f32)
+        let mut halves = [f16::ZERO; 4];
+        halves.convert_from_f32_slice(&texel.to_array());
+        halves
     }
 }
 

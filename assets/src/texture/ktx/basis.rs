@@ -8,7 +8,7 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder, VideoState};
 use rayon::prelude::*;
 
 use super::container::Container;
-use crate::texture::Channel::{One, R};
+use crate::texture::Channel::{G, One, R};
 use crate::texture::error::at_most;
 use crate::texture::{Data, Description, Error, Format, Shape, Texture};
 
@@ -88,6 +88,11 @@ impl Basis {
         let mut texture = Texture::packed(self.target, shape, Data::Bytes(blocks));
         if self.target == Format::BC4 {
             texture.swizzle = [R, R, R, One];
+        }
+        // A swizzle such as "ra01" was written for the RRRG that other transcoding targets give.
+        let reads_alpha = about.metadata.get("KTXswizzle").is_some_and(|it| it.contains('a') && it != "rgba");
+        if self.green == 3 && reads_alpha {
+            texture.swizzle = [R, R, R, G];
         }
         Ok(texture)
     }

@@ -40,6 +40,9 @@ fn uastc_goes_to_the_bc_format_of_its_channels() {
         let texture = Texture::decode(header.file(&[&solid_uastc([200, 100, 50, 20])])).unwrap();
         assert_eq!((texture.format.name(), rgba8(&texture, 0, 0, 0)), (format, vec![expected; 3]));
     }
+    let header = Ktx { model: 166, channel: 5, keys: &[("KTXswizzle", "ra01")], ..Ktx::new(0, [1, 1, 0]) };
+    let texture = Texture::decode(header.file(&[&solid_uastc([200, 100, 50, 20])])).unwrap();
+    assert_eq!(rgba8(&texture, 0, 0, 0), [[200, 20, 0, 255]]);
 }
 
 #[test]
