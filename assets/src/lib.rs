@@ -1,6 +1,8 @@
 //! Files to plain CPU data: models, their cluster hierarchies, and textures.
 
+pub mod animation;
 pub mod geometry;
+pub mod gltf;
 pub mod ies;
 pub mod light;
 pub mod lut;

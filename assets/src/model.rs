@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
+use crate::animation::{Animation, Skin};
 use crate::geometry::Geometry;
 use crate::light::Light;
 use crate::material::Material;
@@ -99,6 +100,10 @@ pub struct Model {
     pub images: Vec<Image>,
     pub cameras: Vec<Camera>,
     pub lights: Vec<Light>,
+    pub skins: Vec<Skin>,
+    pub animations: Vec<Animation>,
+    /// The names of all the file's scenes, the one in `nodes` among them.
+    pub scenes: Vec<String>,
     /// The names of the material variants.
     pub variants: Vec<String>,
     /// Every file that was read, to watch for changes.
@@ -107,6 +112,15 @@ pub struct Model {
 }
 
 impl Model {
+    /// Each primitive of each node's mesh, with the number of times that the node draws it.
+    pub fn instances(&self) -> impl Iterator<Item = (&Primitive, usize)> {
+        self.nodes.iter().filter_map(|node| Some((node.mesh?, node.copies.len().max(1)))).flat_map(
+            |(mesh, copies)| {
+                self.meshes[mesh as usize].primitives.iter().map(move |primitive| (primitive, copies))
+            },
+        )
+    }
+
     /// Each node's transform at rest, relative to the model.
     pub fn model_from_nodes(&self) -> Vec<DAffine3> {
         let mut transforms: Vec<DAffine3> = Vec::with_capacity(self.nodes.len());

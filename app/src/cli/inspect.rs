@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sconce_assets::gltf::{LoadOptions, Summary};
 use sconce_assets::ies::Profile;
 use sconce_assets::lut::Lut;
 use sconce_assets::texture::Description;
@@ -24,6 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     match files::extension(&args.file).as_str() {
+        "gltf" | "glb" => args.show(&Summary::open(&args.file, &LoadOptions::default())?),
         "ies" => {
             let profile = Profile::open(&args.file)?;
             let (peak, lumens) = (profile.peak_candela(), profile.lumens());

@@ -159,6 +159,8 @@ pub struct Geometry {
     pub lod_sphere: LodError,
     /// Triangles, lines or points at full detail.
     pub primitive_count: u32,
+    /// The surface is watertight, and each piece of it faces outwards. Never set in a preview.
+    pub closed: bool,
 
     pub positions: Vec<Vec3>,
     /// Octahedral, folded about z, as two snorm16. Without normals, shading is flat.

@@ -4,6 +4,7 @@
 use glam::Vec3;
 
 use super::lookup::Subset;
+use super::pieces::connected;
 use super::simplify::{MOVED, Patch};
 use super::spatial::{area, corners};
 
@@ -75,13 +76,6 @@ pub fn restore_area(patch: &mut Patch, leaves: &Leaves, indices: &mut [u32]) -> 
 
 /// For each vertex, the first vertex of its connected piece.
 fn pieces(patch: &Patch) -> Vec<u32> {
-    fn root(parents: &mut [u32], mut vertex: u32) -> u32 {
-        while parents[vertex as usize] != vertex {
-            parents[vertex as usize] = parents[parents[vertex as usize] as usize];
-            vertex = parents[vertex as usize];
-        }
-        vertex
-    }
     let (mut places, mut firsts) = (Subset::new(patch.places.len()), Vec::new());
     let mut parents = Vec::with_capacity(patch.places.len());
     for (place, vertex) in patch.places.iter().zip(0..) {
@@ -91,9 +85,5 @@ fn pieces(patch: &Patch) -> Vec<u32> {
         }
         parents.push(firsts[place]);
     }
-    for &[a, b, c] in &patch.triangles {
-        let roots = [root(&mut parents, a), root(&mut parents, b), root(&mut parents, c)];
-        roots.iter().for_each(|root| parents[*root as usize] = roots[0].min(roots[1]).min(roots[2]));
-    }
-    (0..parents.len() as u32).map(|vertex| root(&mut parents, vertex)).collect()
+    connected(parents, &patch.triangles)
 }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod assemble;
+mod cache;
 mod clustered;
 mod clusterize;
 mod deviation;
@@ -9,12 +10,14 @@ mod foliage;
 mod hierarchy;
 mod lookup;
 pub mod packing;
+mod pieces;
 pub mod shapes;
 mod simplify;
 mod source;
 mod spatial;
 mod vertices;
 
+pub use cache::Cache;
 pub use clustered::*;
 pub use source::{Source, lock_shared_vertices};
 
@@ -32,6 +35,8 @@ impl Geometry {
     pub fn build(source: Source, progress: &Progress) -> Result<Self, Cancelled> {
         let (mut vertices, primitives) = Vertices::weld(source.with_tangents());
         let levels = if vertices.geometry.topology == Topology::Triangles {
+            vertices.geometry.closed =
+                pieces::is_closed(&vertices.geometry.positions, &vertices.places, &primitives);
             hierarchy::build(&mut vertices, primitives, progress)?
         } else {
             progress.advance(primitives.len() as u64)?;

@@ -292,3 +292,19 @@ fn empty_broken_and_cancelled_sources_end_cleanly() {
     progress.cancel();
     assert_eq!(Geometry::build(bumpy_sphere(32), &progress), Err(Cancelled));
 }
+
+#[test]
+fn only_watertight_outward_surfaces_are_closed() {
+    let closed = |source| Geometry::from_source(source).closed;
+    let reversed =
+        |source: Source| Source { indices: source.indices.iter().rev().copied().collect(), ..source };
+    let with = |mut source: Source, other: Source, offset: Vec3| {
+        source.append(&other, Affine3A::from_translation(offset));
+        source
+    };
+    let (cube, ball, sheet) =
+        (|| shapes::cuboid(Vec3::ONE), || shapes::sphere(0.1, 8), || shapes::plane(1.0, 2));
+    assert!(closed(ball()) && closed(with(cube(), ball(), Vec3::X)));
+    assert!(!closed(sheet()) && !closed(with(sheet(), reversed(sheet()), Vec3::ZERO)));
+    assert!(!closed(reversed(cube())) && !closed(with(cube(), reversed(ball()), Vec3::X)));
+}

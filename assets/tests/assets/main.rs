@@ -1,5 +1,6 @@
 //! The integration tests of sconce-assets, a module for each topic.
 
+mod corpus_models;
 mod geometry;
 mod photometry;
 mod texture;

@@ -156,7 +156,7 @@ impl PixelFormat {
         let fields = masks
             .map(|mask| Field { shift: mask.trailing_zeros() as u8 % 32, bits: mask.count_ones() as u8 });
         let sound = |(mask, field): (u32, Field)| {
-            (mask >> field.shift).trailing_ones() == field.bits.into()
+            (mask >> field.shift).trailing_ones() == u32::from(field.bits)
                 && u32::from(field.shift + field.bits) <= bits
         };
         if masks == [0; 4] || !masks.into_iter().zip(fields).all(sound) {

@@ -6,7 +6,7 @@ use sconce_assets::texture::{Description, Texture};
 
 use super::{damage, rgba8};
 
-fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     fn walk(path: &Path) -> Vec<PathBuf> {
         match path.read_dir() {
             Ok(entries) => entries.flat_map(|entry| walk(&entry.unwrap().path())).collect(),

@@ -1,6 +1,6 @@
 //! Texture files that these tests write themselves, and the public corpus.
 
-mod corpus;
+pub mod corpus;
 mod damage;
 mod dds;
 mod difference;

@@ -1,0 +1,73 @@
+//! The bytes behind buffer views, read and decompressed. A fault shows only when the view is used.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::document::Document;
+use super::error::{Result, Within, invalid};
+use super::limits::{self, at_most};
+use super::schema::{Resource, View, Whole, text};
+use super::uri::Location;
+
+pub struct Buffers<'a> {
+    pub document: &'a Document,
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+    /// By view.
+    decompressed: Vec<Option<Result<Vec<u8>>>>,
+}
+
+impl<'a> Buffers<'a> {
+    /// Adds the files that it reads to `files`.
+    pub fn read(
+        document: &'a Document,
+        chunk: Option<&'a [u8]>,
+        folder: &Path,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
+        let compressed = document.views.iter().filter_map(View::compressed);
+        let size = limits::total(compressed.map(|view| view.count.0.saturating_mul(view.byte_stride.0)));
+        at_most("the decompressed size in bytes", size, limits::DECODED_BYTES)?;
+
+        let read = |(index, buffer): (usize, &Resource)| {
+            let location = buffer.uri.as_ref().map(|uri| Location::new(uri, folder));
+            let file = location.iter().flatten().find_map(Location::file).map(Path::to_owned);
+            let bytes = match location {
+                Some(location) => location.and_then(|location| location.read()).map(Cow::Owned),
+                None => {
+                    chunk.filter(|_| index == 0).map(Cow::Borrowed).ok_or_else(|| invalid("it has no data"))
+                }
+            };
+            (bytes.within("buffer", index, text(&buffer.name)), file)
+        };
+        let (buffers, read_files): (_, Vec<_>) = document.buffers.par_iter().enumerate().map(read).unzip();
+        files.extend(read_files.into_iter().flatten());
+
+        let mut this = Self { document, buffers, decompressed: Vec::new() };
+        let decompress = |view: &View| super::meshopt::decode(view, this.stored(view)?);
+        this.decompressed = document.views.par_iter().map(|view| view.compressed().map(decompress)).collect();
+        Ok(this)
+    }
+
+    pub fn view(&self, index: Whole) -> Result<&[u8]> {
+        let view = index.of(&self.document.views, "buffer view")?;
+        match &self.decompressed[index.0] {
+            Some(bytes) => bytes.as_deref().map_err(Clone::clone),
+            None => self.stored(view),
+        }
+        .within("buffer view", index.0, "")
+    }
+
+    fn stored(&self, view: &View) -> Result<&[u8]> {
+        let buffer = view.buffer.of(&self.buffers, "buffer")?.as_ref().map_err(Clone::clone)?;
+        span(buffer, view.byte_offset.0, view.byte_length.0).within("buffer", view.buffer.0, "")
+    }
+}
+
+pub fn span(bytes: &[u8], offset: usize, length: usize) -> Result<&[u8]> {
+    let end = offset.saturating_add(length);
+    bytes.get(offset..end).ok_or_else(|| {
+        invalid(format!("the data is cut short: {end} bytes are needed but it has {}", bytes.len()))
+    })
+}
