@@ -9,5 +9,6 @@ pub mod lut;
 pub mod material;
 pub mod model;
 pub mod progress;
+pub mod showroom;
 pub mod text;
 pub mod texture;

@@ -3,4 +3,5 @@
 mod corpus_models;
 mod geometry;
 mod photometry;
+mod showroom;
 mod texture;
