@@ -1,7 +1,7 @@
 //! The integration tests of sconce-assets, a module for each topic.
 
-mod corpus_models;
 mod geometry;
+mod gltf;
 mod photometry;
 mod showroom;
 mod texture;
