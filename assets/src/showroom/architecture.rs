@@ -166,6 +166,13 @@ fn ground(stage: &mut Stage) {
         stage.repeat(name, [(block(Vec3::NEG_Y * 0.4, vec3(TILE_M, 0.4, TILE_M), 0.006), finish)], places);
     }
 
+    let parapet = joined([
+        block(Vec3::NEG_Y * 0.4, vec3(BAY_M, 1.1, 0.3), 0.01),
+        block(Vec3::Y * 0.7, vec3(BAY_M, 0.1, 0.42), 0.015),
+    ]);
+    let edge = along(vec3(-10.0 * TILE_M, 0.0, 4.0 * BAY_M), FRAC_PI_2, 8, 0.5);
+    stage.repeat("Parapet", [(parapet, Finish::Limestone)], edge);
+
     let [half_x, half_z] = POOL.map(|tiles| tiles as f32 * TILE_M);
     let sides = (-POOL[1]..POOL[1]).flat_map(|z| {
         [-1.0, 1.0].map(|side| at(vec3(side * (half_x - 0.15), 0.0, (z as f32 + 0.5) * TILE_M), FRAC_PI_2))

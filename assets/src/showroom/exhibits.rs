@@ -19,14 +19,14 @@ pub fn add(stage: &mut Stage) {
                 knot(),
                 Finish::Brass,
                 vec3(0.0, 0.0, -5.5),
-                vec3(1.1, 0.95, 1.1),
+                vec3(1.6, 0.85, 0.9),
                 Finish::GreenMarble,
             ),
             (
                 "Marble flame",
                 flame(),
                 Finish::WhiteMarble,
-                vec3(2.9, 0.0, -0.7),
+                vec3(2.7, 0.0, -1.9),
                 vec3(0.7, 0.7, 0.7),
                 Finish::GreenMarble,
             ),
@@ -34,7 +34,7 @@ pub fn add(stage: &mut Stage) {
                 "Copper urchin",
                 urchin(),
                 Finish::Copper,
-                vec3(-3.0, 0.0, -3.6),
+                vec3(-2.55, 0.0, -2.6),
                 vec3(0.6, 1.0, 0.6),
                 Finish::WhiteMarble,
             ),
@@ -52,9 +52,7 @@ pub fn add(stage: &mut Stage) {
             stage.mesh("Porcelain vase", [(vase(0.23, 1.15, 12.0, -6.0), Finish::Porcelain)]),
             stage.mesh("Cobalt vase", [(vase(0.33, 0.85, 24.0, 0.0), Finish::Cobalt)]),
         ];
-        for (niche, vase) in
-            east(0.5).zip(vases.iter().cycle()).chain(north(0.5).step_by(2).zip([&vases[1]; 2]))
-        {
+        for (niche, vase) in east(0.5).zip(vases.iter().cycle()) {
             stage.place(stand, niche);
             stage.children(|stage| stage.place(*vase, at(vec3(0.0, size.y, 0.1), 0.0)));
         }
@@ -149,7 +147,7 @@ fn sconces(stage: &mut Stage) {
 
     for (pier, number) in north(0.0).skip(1).take(2).chain(east(0.0).skip(1)).zip(1..) {
         // The light is inside its globe, which would shadow it.
-        let lamp = Light::new(format!("Lamp {number}"), LightKind::Sphere { radius_m: 0.12 }, 120.0);
+        let lamp = Light::new(format!("Lamp {number}"), LightKind::Sphere { radius_m: 0.12 }, 220.0);
         let lamp = Light { color: vec3(1.0, 0.6, 0.28), range_m: Some(7.0), shadows: Some(false), ..lamp };
         stage.place(mesh, pier);
         stage.children(|stage| stage.light(lamp, at(globe, 0.0)));

@@ -119,16 +119,16 @@ macro_rules! finishes {
 }
 
 finishes! {
-    Limestone => patterned(plain("Limestone", [0.78, 0.68, 0.54], 0.75), Pattern::Limestone, 1.6),
-    Plaster => patterned(plain("Lime plaster", [0.82, 0.7, 0.55], 0.95), Pattern::Plaster, 3.2),
+    Limestone => patterned(plain("Limestone", [0.74, 0.62, 0.46], 0.75), Pattern::Limestone, 1.6),
+    Plaster => patterned(plain("Lime plaster", [0.8, 0.63, 0.42], 0.95), Pattern::Plaster, 3.2),
     RedPlaster => patterned(plain("Red plaster", [0.56, 0.15, 0.07], 0.9), Pattern::Plaster, 3.2),
     BluePlaster => patterned(plain("Blue plaster", [0.025, 0.15, 0.22], 0.8), Pattern::Plaster, 3.2),
     PaleTile => patterned(plain("Cream marble", [0.8, 0.73, 0.62], 0.36), Pattern::Marble, 1.5),
-    RoseTile => patterned(plain("Rose marble", [0.52, 0.34, 0.25], 0.36), Pattern::Marble, 1.1),
+    RoseTile => patterned(plain("Rose marble", [0.44, 0.25, 0.16], 0.36), Pattern::Marble, 1.1),
     WhiteMarble => unbumped(patterned(plain("White marble", [0.9, 0.88, 0.84], 0.36), Pattern::Marble, 1.4)),
     GreenMarble => unbumped(patterned(plain("Green marble", [0.025, 0.07, 0.055], 0.22), Pattern::Marble, 0.8)),
     Cedar => patterned(plain("Cedar", [0.36, 0.17, 0.075], 0.65), Pattern::Wood, 1.2),
-    Water => patterned(Material { ior: 1.33, ..plain("Water", [0.01, 0.13, 0.14], 0.04) }, Pattern::Ripples, 3.0),
+    Water => patterned(Material { ior: 1.33, ..plain("Water", [0.006, 0.085, 0.1], 0.04) }, Pattern::Ripples, 3.0),
     Brass => Material { metallic: 1.0, ..plain("Brass", [0.93, 0.68, 0.3], 0.27) },
     Copper => Material { metallic: 1.0, ..plain("Copper", [0.93, 0.52, 0.36], 0.33) },
     Cobalt => glazed("Cobalt glaze", [0.015, 0.05, 0.36]),

@@ -17,9 +17,9 @@ use stage::{Stage, aimed};
 pub fn build() -> Model {
     let mut stage = Stage::default();
     stage.group("Cameras", |stage| {
-        stage.camera("Courtyard", Vec3::new(-2.3, 1.55, 5.6), Vec3::new(0.9, 2.05, -6.0), 48.0);
-        stage.camera("Brass knot", Vec3::new(-2.4, 1.5, -1.2), Vec3::new(0.5, 1.85, -5.6), 38.0);
-        stage.camera("Arcade", Vec3::new(3.3, 1.6, -9.4), Vec3::new(-2.0, 1.9, 0.0), 55.0);
+        stage.camera("Courtyard", Vec3::new(-0.8, 1.6, 5.2), Vec3::new(0.55, 2.05, -6.0), 44.0);
+        stage.camera("Brass knot", Vec3::new(-0.2, 1.6, -0.9), Vec3::new(0.75, 1.85, -5.6), 36.0);
+        stage.camera("Arcade", Vec3::new(1.9, 1.5, 2.9), Vec3::new(4.4, 2.1, -2.4), 46.0);
     });
     let sun = Light {
         color: Vec3::new(1.0, 0.8, 0.58),

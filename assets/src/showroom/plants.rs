@@ -21,7 +21,7 @@ pub fn add(stage: &mut Stage) {
     let random = &mut Rng::with_seed(7);
     stage.group("Plants", |stage| {
         let tree = stage.mesh("Orange tree", orange_tree(random));
-        for (x, z) in [(-3.4, -9.6), (3.2, -7.4), (3.4, 3.6), (-3.6, 8.6)] {
+        for (x, z) in [(-2.2, -9.2), (2.6, -7.6), (3.4, 4.8), (-3.6, 8.6)] {
             stage.place(tree, at(vec3(x, 0.0, z), random.f32() * TAU));
         }
         let vines = [(-1.0, 1.0), (1.0, 2.0), (-1.0, 3.0), (1.0, 4.0), (-1.0, 5.0), (1.0, 6.0)].map(
@@ -43,6 +43,9 @@ pub fn add(stage: &mut Stage) {
             (-15.0, -27.0),
             (-19.0, -20.0),
             (9.0, -14.0),
+            (-14.0, -12.0),
+            (-26.0, -9.0),
+            (-29.0, -13.0),
         ];
         let rows = rows.map(|(x, z)| Transform {
             scale: DVec3::splat(0.85 + 0.3 * random.f64()),
