@@ -30,19 +30,23 @@ impl<'a> Buffers<'a> {
         let size = limits::total(compressed.map(|view| view.count.0.saturating_mul(view.byte_stride.0)));
         at_most("the decompressed size in bytes", size, limits::DECODED_BYTES)?;
 
-        let read = |(index, buffer): (usize, &Resource)| {
-            let location = buffer.uri.as_ref().map(|uri| Location::new(uri, folder));
-            let file = location.iter().flatten().find_map(Location::file).map(Path::to_owned);
+        let locate = |buffer: &'a Resource| buffer.uri.as_ref().map(|uri| Location::new(uri, folder));
+        let locations: Vec<_> = document.buffers.iter().map(locate).collect();
+        let paths = locations.iter().flatten().flatten().filter_map(Location::file);
+        files.extend(paths.clone().map(Path::to_owned));
+        let size = limits::total(paths.flat_map(Path::metadata).map(|metadata| metadata.len() as usize));
+        at_most("the buffers' size in bytes", size, limits::DECODED_BYTES)?;
+
+        let read = |(index, location): (usize, Option<Result<Location>>)| {
             let bytes = match location {
                 Some(location) => location.and_then(|location| location.read()).map(Cow::Owned),
                 None => {
                     chunk.filter(|_| index == 0).map(Cow::Borrowed).ok_or_else(|| invalid("it has no data"))
                 }
             };
-            (bytes.within("buffer", index, text(&buffer.name)), file)
+            bytes.within("buffer", index, text(&document.buffers[index].name))
         };
-        let (buffers, read_files): (_, Vec<_>) = document.buffers.par_iter().enumerate().map(read).unzip();
-        files.extend(read_files.into_iter().flatten());
+        let buffers = locations.into_par_iter().enumerate().map(read).collect();
 
         let mut this = Self { document, buffers, decompressed: Vec::new() };
         let decompress = |view: &View| super::meshopt::decode(view, this.stored(view)?);

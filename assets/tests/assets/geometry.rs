@@ -308,3 +308,35 @@ fn only_watertight_outward_surfaces_are_closed() {
     assert!(!closed(sheet()) && !closed(with(sheet(), reversed(sheet()), Vec3::ZERO)));
     assert!(!closed(reversed(cube())) && !closed(with(cube(), reversed(ball()), Vec3::X)));
 }
+
+#[test]
+fn colours_and_textures_on_a_flat_sheet_do_not_slide() {
+    let wave = |point: Vec3| (point.x * 12.0).sin() * (point.z * 12.0).sin();
+    let plain = shapes::plane(1.0, 96);
+    let colors = plain.positions.iter().map(|point| Vec4::splat(f32::from(wave(*point) > 0.0))).collect();
+    let warp = |point: Vec3| Vec2::new(point.x + 0.04 * wave(point), point.z);
+    let uvs = [plain.positions.iter().copied().map(warp).collect(), Vec::new()];
+    let painted = Geometry::from_source(Source { colors, ..plain.clone() });
+    let warped = Geometry::from_source(Source { uvs, ..plain });
+    let middle = |geometry: &Geometry, triangle: [u32; 3]| {
+        points(&geometry.positions, [triangle])[0].iter().sum::<Vec3>() / 3.0
+    };
+
+    for error in [0.002, 0.005, 0.01] {
+        for triangle in cut(&warped, |lod| lod.error <= error) {
+            let uv =
+                triangle.iter().filter_map(|vertex| warped.uvs[0].get(*vertex as usize)).sum::<Vec2>() / 3.0;
+            let slide = uv.distance(warp(middle(&warped, triangle)));
+            assert!(slide <= 1.5 * error, "{slide} at {error}");
+        }
+        for triangle in cut(&painted, |lod| lod.error <= error) {
+            let (shade, side) = (
+                triangle.map(|vertex| painted.colors[vertex as usize][0] > 0),
+                wave(middle(&painted, triangle)),
+            );
+            // Only near a border between colours, where the wave is near zero, may a corner differ.
+            assert!(side.abs() < 12.0 * (0.01 + error) || shade == [side > 0.0; 3], "{side} at {error}");
+        }
+    }
+    assert!([&painted, &warped].iter().all(|geometry| cut_within(geometry, 0.01).len() < 10_000));
+}
