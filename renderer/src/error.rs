@@ -1,0 +1,33 @@
+//! What can go wrong while drawing.
+
+use crate::shader::ShaderError;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Vulkan is not installed: {0}")]
+    NoVulkan(String),
+    #[error("no usable GPU: {0}")]
+    NoDevice(String),
+    #[error("validation was asked for, but the layer VK_LAYER_KHRONOS_validation is not installed")]
+    NoValidationLayer,
+    #[error("Vulkan validation failed:\n{0}")]
+    Validation(String),
+    #[error("out of GPU memory for {name} ({} MB)", .bytes.div_ceil(1 << 20))]
+    OutOfMemory { name: String, bytes: u64 },
+    #[error("Vulkan reported: {0}")]
+    Vulkan(#[from] ash::vk::Result),
+    #[error("{device} cannot do {what}")]
+    Unsupported { device: String, what: String },
+    #[error("{0}")]
+    Limit(String),
+    #[error(transparent)]
+    Shader(#[from] ShaderError),
+    #[error("cannot watch the shaders in {}: {cause}", .folder.display())]
+    Watch { folder: std::path::PathBuf, cause: notify::Error },
+    #[error("there is no target '{name}'; the nearest is '{nearest}'")]
+    NoTarget { name: String, nearest: String },
+    #[error("nothing has been drawn yet")]
+    NothingDrawn,
+}

@@ -1,0 +1,234 @@
+//! Recording a frame. Passes record at once, in call order, and barriers follow from their accesses.
+
+mod arena;
+mod buffer;
+mod hazards;
+mod image;
+mod named;
+mod ring;
+mod transfer;
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use glam::{UVec2, UVec3};
+
+pub(crate) use buffer::{Accumulate, Address, Buffer, Read, Write};
+pub use image::Hint;
+pub(crate) use image::{AtomicImage, Desc, Image, Sampled, SampledCube, Storage};
+pub(crate) use named::Reading;
+pub(crate) use ring::{Finished, Frames};
+
+use self::hazards::Hazards;
+use self::named::Named;
+use self::ring::Slot;
+use crate::Result;
+use crate::gpu::{Gpu, Launch, RasterArea};
+use crate::settings::Settings;
+use crate::shader::{Access, Block, Compute, Glsl, Library, Program, Raster, Usage};
+
+/// Linear launches fold into rows of this many workgroups, to stay within every device's limits.
+pub(crate) const LAUNCH_ROW: u32 = 4096;
+
+pub(crate) struct Frame<'a> {
+    pub gpu: &'a Arc<Gpu>,
+    pub settings: &'a Settings,
+    /// Counts the frames that this renderer has drawn.
+    pub index: u64,
+    slot: &'a mut Slot,
+    named: &'a mut Named,
+    library: &'a mut Library,
+    latest: &'a Finished,
+    hazards: Hazards,
+    scope: &'static str,
+    time_passes: bool,
+}
+
+impl Frame<'_> {
+    /// The image of that name. It keeps its contents for as long as every frame asks for it with the
+    /// same description, and appears among the targets.
+    pub fn image(&mut self, name: &str, desc: Desc) -> Result<Image> {
+        let image = match self.kept_image(name, desc) {
+            Some(image) => image,
+            None => self.unnamed_image(name, desc)?,
+        };
+        self.named.keep_image(name, &image, self.index);
+        if let Some(hint) = desc.hint {
+            self.expose(name, &image, hint);
+        }
+        Ok(image)
+    }
+
+    /// The image that [`Self::image`] would return, if it exists already and so has contents.
+    pub fn kept_image(&self, name: &str, desc: Desc) -> Option<Image> {
+        self.named.image(name).filter(|image| image.fits(desc)).cloned()
+    }
+
+    /// An image that lives as long as its handles do, and is no target.
+    pub fn unnamed_image(&mut self, name: &str, desc: Desc) -> Result<Image> {
+        let image = Image::new(self.gpu, name, desc)?;
+        self.slot.commands.initialise(&image.raw);
+        self.keep(image.raw.clone());
+        Ok(image)
+    }
+
+    /// Lists an image among the targets, or lists it again under another name and reading.
+    pub fn expose(&mut self, name: &str, image: &Image, hint: Hint) {
+        self.named.expose(Reading { name: name.into(), image: image.clone(), hint });
+    }
+
+    /// The target of that name, if a pass has made it so far.
+    pub fn reading(&self, name: &str) -> Option<Reading> {
+        self.named.readings.iter().find(|reading| reading.name == name).cloned()
+    }
+
+    /// The buffer of that name. It keeps its contents for as long as every frame asks for it with the
+    /// same count.
+    pub fn buffer<T: Pod>(&mut self, name: &str, count: u32) -> Result<Buffer<T>> {
+        let buffer = match self.kept_buffer(name, count) {
+            Some(buffer) => buffer,
+            None => Buffer::new(self.gpu, name, count)?,
+        };
+        self.named.keep_buffer(name, &buffer, self.index);
+        Ok(buffer)
+    }
+
+    /// The buffer that [`Self::buffer`] would return, if it exists already and so has contents.
+    pub fn kept_buffer<T: Pod>(&self, name: &str, count: u32) -> Option<Buffer<T>> {
+        self.named.buffer::<T>(name).filter(|buffer| buffer.count() == count).cloned()
+    }
+
+    /// Keeps something alive until this frame, and so every earlier one, has finished.
+    pub fn keep(&mut self, resource: Arc<impl std::any::Any + Send + Sync>) {
+        self.slot.resources.push(resource);
+    }
+
+    /// The latest frame that the GPU has finished, with what it reported.
+    pub fn latest(&self) -> &Finished {
+        self.latest
+    }
+
+    /// Changes when a shader is reloaded. A result kept from another generation must be made again.
+    pub fn shader_generation(&self) -> u64 {
+        self.slot.outcome.shader_generation
+    }
+
+    /// Says that this frame lacks part of the scene, so that even `render` draws another.
+    pub fn mark_incomplete(&mut self) {
+        self.slot.outcome.incomplete = true;
+    }
+
+    /// Says why this frame may be incomplete in a way that drawing again cannot mend.
+    pub fn mark_failed(&mut self, cause: crate::Error) {
+        self.slot.outcome.failure = Some(cause);
+    }
+
+    /// Says that drawing the same again would improve the picture, so that the editor stays awake.
+    pub fn mark_refining(&mut self) {
+        self.slot.outcome.refining = true;
+    }
+
+    /// Labels and times the passes inside as `scope/pass`.
+    pub fn scoped<R>(&mut self, scope: &'static str, passes: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = passes(self);
+        self.scope = outer;
+        result
+    }
+
+    /// Runs a thread for each pixel, and more to fill the last workgroups.
+    pub fn dispatch<P: Glsl>(&mut self, pass: Compute<P>, threads: UVec2, params: P) -> Result<()> {
+        self.dispatch_layers(pass, threads.extend(1), params)
+    }
+
+    pub fn dispatch_layers<P: Glsl>(&mut self, pass: Compute<P>, threads: UVec3, params: P) -> Result<()> {
+        let group = pass.0.group.extend(1);
+        self.run(&pass.0, &params, None, Launch::Groups((threads + group - 1) / group))
+    }
+
+    /// Runs at least that many threads, which the shader tells apart by `thread_index()`.
+    pub fn dispatch_linear<P: Glsl>(&mut self, pass: Compute<P>, threads: u32, params: P) -> Result<()> {
+        let groups = threads.div_ceil(pass.0.group.element_product());
+        let launch = UVec3::new(groups.min(LAUNCH_ROW), groups.div_ceil(LAUNCH_ROW), 1);
+        self.run(&pass.0, &params, None, Launch::Groups(launch))
+    }
+
+    /// `groups` starts with three workgroup counts.
+    pub fn dispatch_indirect<P: Glsl, T>(
+        &mut self,
+        pass: Compute<P>,
+        groups: &Buffer<T>,
+        params: P,
+    ) -> Result<()> {
+        self.run(
+            &pass.0,
+            &params,
+            Some(groups.access(Usage::Read)),
+            Launch::GroupsIndirect(&groups.raw, groups.offset),
+        )
+    }
+
+    /// `groups` starts with three workgroup counts.
+    pub fn draw_meshes<P: Glsl, T>(
+        &mut self,
+        pass: Raster<P>,
+        groups: &Buffer<T>,
+        size: UVec2,
+        params: P,
+    ) -> Result<()> {
+        let launch = Launch::MeshesIndirect(&groups.raw, groups.offset, RasterArea(size));
+        self.run(&pass.mesh, &params, Some(groups.access(Usage::Read)), launch)
+    }
+
+    /// `draw` holds a `VkDrawIndirectCommand` at that byte offset.
+    pub fn draw_vertices<P: Glsl, T>(
+        &mut self,
+        pass: Raster<P>,
+        (draw, offset): (&Buffer<T>, usize),
+        size: UVec2,
+        params: P,
+    ) -> Result<()> {
+        let launch = Launch::VerticesIndirect(&draw.raw, draw.offset + offset as u64, RasterArea(size));
+        self.run(&pass.vertex, &params, Some(draw.access(Usage::Read)), launch)
+    }
+
+    fn run(
+        &mut self,
+        program: &Program,
+        params: &impl Glsl,
+        arguments: Option<Access>,
+        launch: Launch,
+    ) -> Result<()> {
+        let mut block = Block::with_room();
+        params.write(&mut block);
+        block.accesses.extend(arguments);
+        let pipeline = self.library.pipeline(program, &block.variants)?;
+        let offsets = [self.slot.push_params(&block.bytes)?, 0];
+        self.order(&block.accesses);
+        let label = self.label(program.name);
+        self.slot.commands.run(&label, &pipeline, &self.slot.uniforms, offsets, launch);
+        self.slot.resources.append(&mut block.resources);
+        self.keep(pipeline);
+        self.time(program.name);
+        Ok(())
+    }
+
+    /// Places a barrier if the next command's accesses need one.
+    fn order(&mut self, accesses: &[Access]) {
+        if self.hazards.admit(accesses) || self.settings.debug.full_barriers {
+            self.slot.commands.barrier();
+        }
+    }
+
+    fn label(&self, pass: &str) -> String {
+        if self.scope.is_empty() { pass.into() } else { format!("{}/{pass}", self.scope) }
+    }
+
+    /// Charges the time since the last call to that pass.
+    fn time(&mut self, pass: &str) {
+        if self.time_passes && self.slot.commands.timestamp() {
+            let label = self.label(pass);
+            self.slot.timed.push(label);
+        }
+    }
+}

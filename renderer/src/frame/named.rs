@@ -1,0 +1,60 @@
+//! The images and buffers that passes ask for by name. One that a frame does not ask for is freed.
+
+use std::any::Any;
+use std::collections::HashMap;
+
+use super::{Buffer, Hint, Image};
+
+/// An image as the target inspector lists it.
+#[derive(Clone)]
+pub struct Reading {
+    pub name: String,
+    pub image: Image,
+    pub hint: Hint,
+}
+
+/// Each entry has the last frame that asked for it.
+#[derive(Default)]
+pub struct Named {
+    images: HashMap<String, (Image, u64)>,
+    buffers: HashMap<String, (Box<dyn Any + Send>, u64)>,
+    /// In pass order.
+    pub readings: Vec<Reading>,
+}
+
+fn put<T>(map: &mut HashMap<String, T>, name: &str, value: T) {
+    match map.get_mut(name) {
+        Some(held) => *held = value,
+        None => drop(map.insert(name.into(), value)),
+    }
+}
+
+impl Named {
+    pub fn image(&self, name: &str) -> Option<&Image> {
+        self.images.get(name).map(|(image, _)| image)
+    }
+
+    pub fn keep_image(&mut self, name: &str, image: &Image, frame: u64) {
+        put(&mut self.images, name, (image.clone(), frame));
+    }
+
+    pub fn buffer<T: 'static>(&self, name: &str) -> Option<&Buffer<T>> {
+        self.buffers.get(name)?.0.downcast_ref()
+    }
+
+    pub fn keep_buffer<T: 'static>(&mut self, name: &str, buffer: &Buffer<T>, frame: u64) {
+        put(&mut self.buffers, name, (Box::new(buffer.clone()), frame));
+    }
+
+    pub fn expose(&mut self, reading: Reading) {
+        match self.readings.iter_mut().find(|held| held.name == reading.name) {
+            Some(held) => *held = reading,
+            None => self.readings.push(reading),
+        }
+    }
+
+    pub fn free_unused(&mut self, frame: u64) {
+        self.images.retain(|_, (_, asked)| *asked == frame);
+        self.buffers.retain(|_, (_, asked)| *asked == frame);
+    }
+}

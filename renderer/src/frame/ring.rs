@@ -1,0 +1,260 @@
+//! The frames in flight, and what each keeps until the GPU has finished it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::arena::{Arena, Place};
+use super::named::Named;
+use super::{Buffer, Frame, Reading};
+use crate::gpu::{Commands, Gpu, Memory, PARAMS_BYTES, RawBuffer, TWEAKS_BYTES, UniformSet};
+use crate::settings::Settings;
+use crate::shader::{Block, Glsl, Library};
+use crate::{Error, Result};
+
+const IN_FLIGHT: usize = 2;
+/// The tweaks, then the parameters of every pass.
+const UNIFORM_BYTES: u64 = 1 << 20;
+
+/// What became of a frame.
+#[derive(Default)]
+pub struct Finished {
+    pub index: u64,
+    pub incomplete: bool,
+    pub failure: Option<Error>,
+    pub refining: bool,
+    pub shader_generation: u64,
+    pub commands: u32,
+    pub cpu_ms: f32,
+    pub gpu_ms: f32,
+    /// In order of first use, with repeats added up.
+    pub passes: Vec<(String, f32)>,
+    reports: Vec<(String, Vec<u8>)>,
+}
+
+impl Finished {
+    /// What [`Frame::report`] sent under that name; empty if nothing.
+    pub fn report<T: Pod>(&self, name: &str) -> Vec<T> {
+        let found = self.reports.iter().find(|(held, _)| held == name);
+        found.map_or_else(Vec::new, |(_, bytes)| bytemuck::pod_collect_to_vec(bytes))
+    }
+}
+
+pub(super) struct Slot {
+    /// First, because dropping it waits for the work that uses the rest.
+    pub commands: Commands,
+    pub uniforms: UniformSet,
+    /// Persistently mapped.
+    uniform_buffer: RawBuffer,
+    uniform_bytes: usize,
+    pub uploads: Arena,
+    pub staging: Arena,
+    pub resources: Vec<Arc<dyn Any + Send + Sync>>,
+    pub reports: Vec<(String, Buffer<u8>, Place)>,
+    /// The pass before each timestamp.
+    pub timed: Vec<String>,
+    pub outcome: Finished,
+    submitted: bool,
+}
+
+impl Slot {
+    fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let uniform_buffer = RawBuffer::new(gpu, "tweaks and parameters", UNIFORM_BYTES, Memory::Mapped)?;
+        Ok(Self {
+            commands: Commands::new(gpu)?,
+            uniforms: UniformSet::new(gpu, &uniform_buffer)?,
+            uniform_buffer,
+            uniform_bytes: 0,
+            uploads: Arena::new("uploads", Memory::Mapped),
+            staging: Arena::new("staging", Memory::Host),
+            resources: Vec::new(),
+            reports: Vec::new(),
+            timed: Vec::new(),
+            outcome: Finished::default(),
+            submitted: false,
+        })
+    }
+
+    fn begin(&mut self, settings: &Settings) -> Result<()> {
+        self.commands.begin()?;
+        self.uploads.reset();
+        self.staging.reset();
+        self.reports.clear();
+        self.timed.clear();
+        let mut tweaks = Block::with_room();
+        settings.write(&mut tweaks);
+        self.uniform_buffer.mapped_mut()[..tweaks.bytes.len()].copy_from_slice(&tweaks.bytes);
+        self.uniform_bytes = TWEAKS_BYTES as usize;
+        // Whatever else is on the queue, such as the editor drawing the last picture, comes first.
+        self.commands.barrier();
+        self.commands.timestamp();
+        Ok(())
+    }
+
+    /// Returns their offset.
+    pub fn push_params(&mut self, bytes: &[u8]) -> Result<u32> {
+        let offset = self.uniform_bytes;
+        if bytes.len() as u64 > PARAMS_BYTES || offset as u64 + PARAMS_BYTES > UNIFORM_BYTES {
+            return Err(Error::Limit("the frame's pass parameters do not fit their buffer".into()));
+        }
+        self.uniform_buffer.mapped_mut()[offset..][..bytes.len()].copy_from_slice(bytes);
+        self.uniform_bytes = (offset + bytes.len()).next_multiple_of(UniformSet::ALIGNMENT);
+        Ok(offset as u32)
+    }
+
+    /// Waits for the frame, if one was submitted, and lets go of what it used.
+    fn finish(&mut self) -> Result<Option<Finished>> {
+        if !std::mem::take(&mut self.submitted) {
+            return Ok(None);
+        }
+        self.commands.wait()?;
+        self.resources.clear();
+        let mut outcome = std::mem::take(&mut self.outcome);
+        let intervals = self.commands.intervals_ms()?;
+        outcome.gpu_ms = intervals.iter().sum();
+        for (pass, ms) in self.timed.drain(..).zip(intervals) {
+            match outcome.passes.iter_mut().find(|(held, _)| *held == pass) {
+                Some((_, total)) => *total += ms,
+                None => outcome.passes.push((pass, ms)),
+            }
+        }
+        let reports = self.reports.drain(..);
+        outcome.reports =
+            reports.map(|(name, _, place)| (name, self.staging.bytes(place).to_vec())).collect();
+        Ok(Some(outcome))
+    }
+}
+
+pub struct Frames {
+    /// The last is for work aside from frames.
+    slots: Vec<Slot>,
+    named: Named,
+    pub library: Library,
+    pub latest: Finished,
+    drawn: u64,
+    gpu: Arc<Gpu>,
+}
+
+impl Frames {
+    pub fn new(gpu: &Arc<Gpu>, library: Library) -> Result<Self> {
+        let slots = (0..=IN_FLIGHT).map(|_| Slot::new(gpu)).collect::<Result<_>>()?;
+        Ok(Self {
+            slots,
+            named: Named::default(),
+            library,
+            latest: Finished::default(),
+            drawn: 0,
+            gpu: gpu.clone(),
+        })
+    }
+
+    /// Takes in every finished frame, and waits only if too many are in flight.
+    pub fn collect_before_drawing(&mut self) -> Result<()> {
+        self.collect(IN_FLIGHT - 1)
+    }
+
+    /// How many frames have been submitted.
+    pub fn drawn(&self) -> u64 {
+        self.drawn
+    }
+
+    /// Waits for every frame, and frees all that they kept.
+    pub fn forget(&mut self) -> Result<()> {
+        self.collect(0)?;
+        (self.named, self.latest) = (Named::default(), Finished::default());
+        Ok(())
+    }
+
+    /// Records and submits a frame.
+    pub fn draw<R>(
+        &mut self,
+        settings: &Settings,
+        time_passes: bool,
+        passes: impl FnOnce(&mut Frame) -> Result<R>,
+    ) -> Result<R> {
+        self.collect_before_drawing()?;
+        self.drawn += 1;
+        self.named.readings.clear();
+        let result = self.record(self.drawn as usize % IN_FLIGHT, settings, time_passes, passes);
+        self.named.free_unused(self.drawn);
+        result
+    }
+
+    /// Runs passes after the last frame, whose images and buffers they may read, and waits for them.
+    pub fn aside<R>(
+        &mut self,
+        settings: &Settings,
+        passes: impl FnOnce(&mut Frame) -> Result<R>,
+    ) -> Result<(R, Finished)> {
+        let result = self.record(IN_FLIGHT, settings, true, passes);
+        let finished = self.slots[IN_FLIGHT].finish()?.unwrap_or_default();
+        self.slots[IN_FLIGHT].staging = Arena::new("staging", Memory::Host);
+        Ok((result?, finished))
+    }
+
+    fn record<R>(
+        &mut self,
+        slot: usize,
+        settings: &Settings,
+        time_passes: bool,
+        passes: impl FnOnce(&mut Frame) -> Result<R>,
+    ) -> Result<R> {
+        let started = std::time::Instant::now();
+        let slot = &mut self.slots[slot];
+        slot.begin(settings)?;
+        slot.outcome = Finished {
+            index: self.drawn,
+            shader_generation: self.library.generation(),
+            ..Finished::default()
+        };
+        let mut frame = Frame {
+            gpu: &self.gpu,
+            settings,
+            index: self.drawn,
+            slot,
+            named: &mut self.named,
+            library: &mut self.library,
+            latest: &self.latest,
+            hazards: Default::default(),
+            scope: "",
+            time_passes,
+        };
+        // A frame that fails midway is still submitted: the uploads and new images in it are counted on.
+        let result = passes(&mut frame);
+        frame.copy_reports();
+        slot.commands.submit()?;
+        slot.submitted = true;
+        slot.outcome.commands = slot.commands.count;
+        slot.outcome.cpu_ms = started.elapsed().as_secs_f32() * 1e3;
+        result
+    }
+
+    /// Takes in every finished frame, waiting until at most `unfinished` remain.
+    pub fn collect(&mut self, unfinished: usize) -> Result<()> {
+        for age in (0..IN_FLIGHT).rev() {
+            let slot = &mut self.slots[(self.drawn as usize + IN_FLIGHT - age) % IN_FLIGHT];
+            if age < unfinished && !slot.commands.has_finished()? {
+                break;
+            }
+            if let Some(finished) = slot.finish()? {
+                self.latest = finished;
+            }
+        }
+        Ok(())
+    }
+
+    /// The last frame's images, in pass order.
+    pub fn readings(&self) -> &[Reading] {
+        &self.named.readings
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        // One slot may keep alive what another's frame still uses.
+        for slot in &mut self.slots {
+            let _ = slot.commands.wait();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The sun's shadow cascades. The GPU fits them to the depths that the camera sees in the same frame.
+
+use glam::{DMat3, DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
+
+use super::cull::CullView;
+use super::eye::{Eye, Viewpoint};
+use super::hiz::{self, Depths};
+use super::queues::Capacities;
+use super::raster::{Route, Target};
+use super::visibility::{self, Views};
+use crate::Result;
+use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Write};
+use crate::gpu::{Format, Shape};
+use crate::scene::{Contents, Scene};
+use crate::shader::{Compute, params, shared};
+
+shared! {
+    pub struct Cascade {
+        clip_from_world: Mat4,
+        /// It serves points up to this far along the view, and fades out over the last `blend_m`.
+        end_m: f32,
+        blend_m: f32,
+        texel_m: f32,
+        /// The length that its depths span.
+        depth_m: f32,
+    }
+    const CASCADES: u32 = 4;
+}
+
+params! {
+    pub struct Cascades {
+        /// The index of the sun that they belong to; `u32::MAX` if there are none.
+        light: u32,
+        fits: Read<Cascade>,
+        map: Sampled,
+    }
+}
+
+params! {
+    struct Fit {
+        eye: Eye,
+        hiz_top: Sampled,
+        /// Two axes across the light, and its direction.
+        light_basis: Mat3,
+        /// In the light's axes, from the camera.
+        scene_center: Vec3,
+        /// Half the scene's extent across the light, and along it.
+        scene_radius_m: f32,
+        scene_depth_m: f32,
+        /// The distances along the view that the scene spans, and whether to cover all of them.
+        scene_range_m: Vec2,
+        whole_range: bool,
+        /// For each texel size on offer: the camera's place within a texel, and that size.
+        grids: Read<Vec3>,
+        camera_step: Vec3,
+        side_px: u32,
+        has_history: bool,
+        views: Write<CullView>,
+        cascades: Write<Cascade>,
+    }
+    const GRIDS_PER_OCTAVE: u32 = 4;
+    /// The share of a cascade's slice over which it fades into the next.
+    const CASCADE_BLEND: f32 = 0.12;
+    /// Room for snapping, the surface offset and the filter.
+    const CASCADE_MARGIN_PX: f32 = 24.0;
+    /// However near the nearest surface is, a cascade reaches no more than this many times as far as
+    /// the one before.
+    const MOST_SPLIT_RATIO: f32 = 5.0;
+}
+
+const FIT: Compute<Fit> = Compute::with_group("cascades", CASCADES, 1);
+const GRID_OCTAVES: u32 = 20;
+
+#[derive(Default)]
+pub struct History {
+    capacities: Capacities,
+    /// The last frame whose cascades left a pyramid behind.
+    occluded_frame: Option<u64>,
+}
+
+/// Texel sizes up to one that covers the whole scene. Snapping to a grid needs the camera's position
+/// modulo its size, which takes f64.
+fn grids(camera: DVec3, scene_radius_m: f64, side_px: u32) -> Vec<Vec3> {
+    let largest_m = 2.0 * scene_radius_m / (f64::from(side_px) - 2.0 * f64::from(CASCADE_MARGIN_PX));
+    let mut size_m = (largest_m.log2().ceil() + 1.0 - f64::from(GRID_OCTAVES)).exp2();
+    let growth = f64::from(GRIDS_PER_OCTAVE).recip().exp2();
+    let grid = |_| {
+        let texel_m = f64::from(size_m as f32);
+        size_m *= growth;
+        let cells = camera.truncate() / texel_m;
+        ((cells - cells.floor()) * texel_m).extend(texel_m).as_vec3()
+    };
+    (0..GRID_OCTAVES * GRIDS_PER_OCTAVE).map(grid).collect()
+}
+
+/// Draws cascades for the brightest sun that casts shadows.
+pub fn draw(
+    frame: &mut Frame,
+    (scene, contents): (&Scene, &Contents),
+    (viewpoint, camera_hiz): (&Viewpoint, &Image),
+    route: Route,
+    history: &mut History,
+) -> Result<Cascades> {
+    let casts = |index: &&u32| scene.lights[**index as usize].light.shadows != Some(false);
+    let sun = contents.lights.suns.iter().find(casts).filter(|_| frame.settings.shadows.enabled);
+    let (Some(&light), false) = (sun, contents.bounds.is_empty()) else {
+        return Ok(Cascades { light: u32::MAX, fits: Read::default(), map: Sampled::default() });
+    };
+
+    let side_px = frame.settings.shadows.resolution;
+    let desc = Desc::new(Format::R32F_ATOMIC, UVec2::splat(side_px), Hint::ShadowDepth);
+    let map = frame.image("shadow-map", desc.shape(Shape::Layers(CASCADES)))?;
+    let depths = Depths::Image(map.clone());
+    let had_pyramid = frame.kept_image("shadow-hiz", hiz::describe(&depths)).is_some();
+    let hiz = frame
+        .settings
+        .culling
+        .occlusion
+        .then(|| frame.image("shadow-hiz", hiz::describe(&depths)))
+        .transpose()?;
+    let has_history = had_pyramid && history.occluded_frame == Some(frame.index - 1);
+    history.occluded_frame = hiz.is_some().then_some(frame.index);
+
+    // Right, down and forward, as in the camera's clip space, so that triangles keep their winding.
+    let rotation = DMat3::from_quat(scene.lights[light as usize].rotation.normalize());
+    let basis = rotation * DMat3::from_diagonal(DVec3::new(1.0, -1.0, -1.0));
+    let (bounds, camera) = (contents.bounds, &viewpoint.camera);
+    let half_size =
+        (basis.transpose().abs() * bounds.size() * 0.5).max(DVec3::splat(bounds.radius() * 0.01 + 1e-9));
+    let scene_radius_m = half_size.x.max(half_size.y);
+    let views = frame.buffer("cascade views", CASCADES)?;
+    let fits = frame.buffer("cascade fits", CASCADES)?;
+    let params = Fit {
+        eye: viewpoint.eye.clone(),
+        hiz_top: hiz::top(camera_hiz),
+        light_basis: basis.as_mat3(),
+        scene_center: (basis.transpose() * (bounds.center() - camera.position)).as_vec3(),
+        scene_radius_m: scene_radius_m as f32,
+        scene_depth_m: half_size.z as f32 * 1.05,
+        scene_range_m: Vec2::new(
+            viewpoint.eye.near_m.max(bounds.distance_to(camera.position) as f32 * 0.5),
+            viewpoint.eye.far_m,
+        ),
+        whole_range: false,
+        grids: frame.upload(&grids(basis.transpose() * camera.position, scene_radius_m, side_px))?,
+        camera_step: viewpoint.step.as_vec3(),
+        side_px,
+        has_history,
+        views: views.write(),
+        cascades: fits.write(),
+    };
+    frame.dispatch(FIT, UVec2::ONE, params)?;
+    frame.clear_image(&map, [0.0; 4]);
+
+    let target =
+        Target { depth_only: true.into(), depth: map.atomic(), size: map.size(), ..Target::default() };
+    let set = Views { name: visibility::CASCADES, views: &views, target, depths: &depths, hiz: hiz.as_ref() };
+    visibility::draw(frame, contents, set, route, &mut history.capacities)?;
+    Ok(Cascades { light, fits: fits.read(), map: map.sampled() })
+}

@@ -1,0 +1,18 @@
+//! The passes. Each is a function from handles to handles, with a shader of the same name.
+
+pub mod cascades;
+pub mod crossover;
+pub mod cull;
+pub mod environment;
+pub mod eye;
+pub mod hiz;
+pub mod inspect;
+pub mod light_bins;
+pub mod lighting;
+pub mod pick;
+pub mod post;
+pub mod queues;
+pub mod raster;
+pub mod resolve;
+pub mod views;
+pub mod visibility;

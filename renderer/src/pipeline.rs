@@ -1,0 +1,83 @@
+//! The whole frame.
+
+use glam::Vec2;
+
+use crate::frame::{Frame, Image, Sampled};
+use crate::passes::eye::Viewpoint;
+use crate::passes::lighting::{Lighting, Shading};
+use crate::passes::queues::Capacities;
+use crate::passes::raster::Route;
+use crate::passes::{
+    cascades, environment, hiz, inspect, light_bins, lighting, post, resolve, views, visibility,
+};
+use crate::scene::{Contents, Scene};
+use crate::settings::View;
+use crate::{Request, Result};
+
+/// What passes carry from frame to frame of one scene, besides their named images and buffers.
+#[derive(Default)]
+pub struct History {
+    viewpoint: Option<Viewpoint>,
+    camera_lists: Capacities,
+    cascades: cascades::History,
+    environment: Option<environment::Prepared>,
+    /// Whether exposure has been metered on a complete picture.
+    pub metered: bool,
+}
+
+/// What a frame leaves to be shown and asked about.
+#[derive(Clone)]
+pub struct Drawn {
+    pub viewpoint: Viewpoint,
+    pub shading: Shading,
+    pub context: inspect::Context,
+    pub picture: Image,
+}
+
+pub fn draw(
+    frame: &mut Frame,
+    (scene, contents): (&Scene, &Contents),
+    request: &Request,
+    route: Route,
+    history: &mut History,
+) -> Result<Drawn> {
+    let viewpoint = Viewpoint::new(
+        request.camera,
+        request.size,
+        Vec2::ZERO,
+        contents.bounds,
+        history.viewpoint.take().as_ref(),
+    );
+    let eye = viewpoint.eye.clone();
+
+    let (visibility, hiz) =
+        visibility::draw_camera(frame, contents, &viewpoint, route, &mut history.camera_lists)?;
+    let gbuffer = resolve::materials(frame, &contents.data, &eye, &visibility)?;
+    let lighting = Lighting {
+        bins: light_bins::build(frame, contents, &eye, &hiz)?,
+        cascades: frame.scoped("cascades", |frame| {
+            cascades::draw(frame, (scene, contents), (&viewpoint, &hiz), route, &mut history.cascades)
+        })?,
+        environment: environment::light(frame, scene, contents, &mut history.environment)?,
+        albedo_table: lighting::albedo_table(frame)?,
+        ambient_occlusion: Sampled::default(),
+        suns: frame.upload(&contents.lights.suns)?,
+        any_excludes: contents.lights.any_excludes,
+    };
+    let shading = Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
+    let radiance = lighting::shade(frame, &shading)?;
+
+    let metered_ev = post::meter::measure(frame, &radiance, !history.metered)?;
+    let picture = match request.view {
+        View::Final => post::finish(frame, &radiance, metered_ev.clone())?,
+        view => views::show(frame, view, &shading, (&radiance, &hiz), metered_ev.clone())?,
+    };
+
+    history.viewpoint = Some(viewpoint.clone());
+    Ok(Drawn {
+        viewpoint,
+        shading,
+        context: inspect::Context { eye, hiz_top: hiz::top(&hiz), metered_ev },
+        picture,
+    })
+}

@@ -1,0 +1,193 @@
+//! Drawing frames, and knowing when the picture is complete.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::frame::{Frames, Image};
+use crate::gpu::Gpu;
+use crate::passes::raster::Route;
+use crate::passes::{crossover, queues, visibility};
+use crate::pipeline::{self, Drawn, History};
+use crate::scene::{Resident, Scene};
+use crate::settings::RasterPath;
+use crate::shader::{Library, Wake};
+use crate::{Error, MAX_SIDE, Report, Request, Result, ShaderError};
+
+/// About two milliseconds of copying.
+const UPLOAD_BUDGET: u64 = 16 << 20;
+const COMPLETING_UPLOAD_BUDGET: u64 = 64 << 20;
+
+#[derive(Clone, Default)]
+pub struct RendererOptions {
+    /// Shader sources to use and watch, in place of the embedded ones.
+    pub shader_dir: Option<PathBuf>,
+    /// Called from another thread after a shader was reloaded.
+    pub wake: Option<Wake>,
+}
+
+/// The last frame that was drawn.
+pub(crate) struct Last {
+    pub request: Request,
+    pub drawn: Drawn,
+    pub previews: Vec<Option<Image>>,
+    route: Route,
+}
+
+pub struct Renderer {
+    /// First, because dropping it waits for the frames that use the rest.
+    pub(crate) frames: Frames,
+    pub(crate) last: Option<Last>,
+    resident: Option<Resident>,
+    history: History,
+    /// The first frame that counts towards metering.
+    meter_from: u64,
+    crossover_px: Option<f32>,
+    report: Report,
+    gpu: Arc<Gpu>,
+}
+
+impl Renderer {
+    pub fn new(gpu: Arc<Gpu>, options: RendererOptions) -> Result<Self> {
+        let library = Library::new(gpu.clone(), options.shader_dir, options.wake)?;
+        Ok(Self {
+            frames: Frames::new(&gpu, library)?,
+            last: None,
+            resident: None,
+            history: History::default(),
+            meter_from: 1,
+            crossover_px: None,
+            report: Report::default(),
+            gpu,
+        })
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
+    }
+
+    /// Records and submits one frame, without waiting for it. A large scene arrives over several.
+    pub fn draw(&mut self, scene: &mut Scene, request: &Request) -> Result<()> {
+        self.draw_with_budget(scene, request, UPLOAD_BUDGET)
+    }
+
+    /// Draws, and waits, until the whole scene has arrived and no list has overflowed.
+    pub fn draw_complete(&mut self, scene: &mut Scene, request: &Request) -> Result<()> {
+        loop {
+            self.draw_with_budget(scene, request, COMPLETING_UPLOAD_BUDGET)?;
+            self.wait()?;
+            if self.is_complete() {
+                return Ok(());
+            }
+            if let Some(error) = self.frames.latest.failure.take() {
+                return Err(error);
+            }
+        }
+    }
+
+    /// The size of triangle, in pixels, above which `raster.path=auto` uses hardware; infinite if it
+    /// never does. It is measured on first use and cached.
+    pub fn crossover_px(&mut self) -> Result<f32> {
+        let found = self.crossover_px.map_or_else(|| crossover::find(&self.gpu, &mut self.frames), Ok)?;
+        Ok(*self.crossover_px.insert(found))
+    }
+
+    /// Replaces the measured crossover.
+    pub fn set_crossover_px(&mut self, edge_px: f32) {
+        self.crossover_px = Some(edge_px.max(0.0));
+    }
+
+    fn draw_with_budget(&mut self, scene: &mut Scene, request: &Request, budget: u64) -> Result<()> {
+        let (size, path) = (request.size, request.settings.raster.path);
+        if size.min_element() == 0 || size.max_element() > MAX_SIDE {
+            return Err(Error::Limit(format!(
+                "a picture of {}x{}: each side must be 1 to {MAX_SIDE}",
+                size.x, size.y
+            )));
+        }
+        let crossover_px = if path == RasterPath::Auto { self.crossover_px()? } else { 0.0 };
+        let route = Route::new(&self.gpu, path, crossover_px)?;
+        if self.resident.as_ref().is_some_and(|resident| resident.scene_id != scene.id()) {
+            self.close_scene()?;
+        }
+        self.frames.collect_before_drawing()?;
+        self.take_report();
+
+        self.last = None;
+        let (resident, history) = (&mut self.resident, &mut self.history);
+        let drawn = self.frames.draw(&request.settings, request.time_passes, |frame| {
+            let resident = match resident {
+                Some(resident) => resident,
+                None => resident.insert(Resident::new(frame, scene)?),
+            };
+            let contents = resident.update(frame, scene, request.camera.position, budget)?;
+            let drawn = pipeline::draw(frame, (scene, &contents), request, route, history)?;
+            let previews = crate::targets::previews(frame, &drawn, &request.previews)?;
+            Ok(Last { request: request.clone(), drawn, previews, route })
+        });
+        if drawn.is_err() {
+            // An update that stopped halfway has lost changes, so the next frame starts afresh.
+            self.close_scene()?;
+        }
+        self.last = Some(drawn?);
+        Ok(())
+    }
+
+    /// Frees the scene's GPU memory. Drawing another scene does so too.
+    pub fn close_scene(&mut self) -> Result<()> {
+        self.frames.forget()?;
+        (self.resident, self.last, self.history) = (None, None, History::default());
+        self.meter();
+        Ok(())
+    }
+
+    /// Waits for the last frame, so that [`Self::report`] describes it.
+    pub fn wait(&mut self) -> Result<()> {
+        self.frames.collect(0)?;
+        self.take_report();
+        Ok(())
+    }
+
+    fn take_report(&mut self) {
+        let Some(last) = self.last.as_ref().filter(|_| self.report.frame != self.frames.latest.index) else {
+            return;
+        };
+        self.report = Report::new(&self.frames.latest, last.route);
+        let metered = self.frames.latest.index >= self.meter_from && self.is_complete();
+        if metered && !std::mem::replace(&mut self.history.metered, true) {
+            self.gpu.save_pipeline_cache();
+        }
+    }
+
+    fn is_complete(&self) -> bool {
+        let latest = &self.frames.latest;
+        !latest.incomplete && !visibility::ALL.iter().any(|name| queues::overflowed(latest, name))
+    }
+
+    /// Waits for the last frame, and returns whether drawing the same again would change nothing.
+    pub fn is_settled(&mut self) -> Result<bool> {
+        self.wait()?;
+        let latest = &self.frames.latest;
+        let current = latest.shader_generation == self.frames.library.generation() && self.history.metered;
+        if let Some(error) = latest.failure.as_ref().filter(|_| !self.is_complete()) {
+            log::warn!("Part of the scene is not drawn: {error}");
+            return Ok(true);
+        }
+        Ok(self.last.is_some() && current && self.is_complete() && !latest.refining)
+    }
+
+    /// Meters exposure again, on the next complete frame.
+    pub fn meter(&mut self) {
+        self.history.metered = false;
+        self.meter_from = self.frames.drawn() + 1;
+    }
+
+    /// Of the latest frame that the GPU has finished.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The errors in watched shaders. Their last good versions keep drawing.
+    pub fn shader_errors(&self) -> Vec<ShaderError> {
+        self.frames.library.errors()
+    }
+}

@@ -1,0 +1,131 @@
+//! What a frame counted and how long it took.
+
+use serde::Serialize;
+
+use crate::frame::Finished;
+use crate::passes::cull::Phase::{Early, Late};
+use crate::passes::cull::{self, Tally};
+use crate::passes::raster::Route;
+use crate::passes::{post, visibility};
+
+/// What became of the things tested, each once for each view. The outcomes add up to `tested`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Funnel {
+    pub tested: u64,
+    pub hidden: u64,
+    /// Of another level of detail.
+    pub lod_culled: u64,
+    /// Outside the view, or between its pixel centres.
+    pub frustum_culled: u64,
+    pub cone_culled: u64,
+    pub occlusion_culled: u64,
+    pub visible: u64,
+    /// Of the visible ones, those that only the late phase found.
+    pub visible_late: u64,
+}
+
+impl Funnel {
+    /// A batch that is culled takes its instances with it, so `rejecting` may have more than one stage.
+    fn new(tally: &Tally, rejecting: &[u32], last: u32) -> Self {
+        let in_phase =
+            |phase, outcome| rejecting.iter().map(|stage| tally.get(phase, *stage, outcome)).sum::<u64>();
+        let rejected = |outcome| in_phase(Early, outcome) + in_phase(Late, outcome);
+        let visible_late = tally.get(Late, last, cull::OUTCOME_VISIBLE);
+        let funnel = Self {
+            tested: 0,
+            hidden: rejected(cull::OUTCOME_HIDDEN),
+            lod_culled: rejected(cull::OUTCOME_LOD),
+            frustum_culled: rejected(cull::OUTCOME_FRUSTUM),
+            cone_culled: rejected(cull::OUTCOME_CONE),
+            // The early phase only defers what it finds occluded.
+            occlusion_culled: in_phase(Late, cull::OUTCOME_OCCLUDED),
+            visible: tally.get(Early, last, cull::OUTCOME_VISIBLE) + visible_late,
+            visible_late,
+        };
+        let culled = funnel.lod_culled + funnel.frustum_culled + funnel.cone_culled + funnel.occlusion_culled;
+        Self { tested: funnel.hidden + culled + funnel.visible, ..funnel }
+    }
+}
+
+/// The work of one set of views.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Work {
+    pub triangles_drawn: u64,
+    pub clusters_mesh: u64,
+    pub clusters_compute: u64,
+    pub clusters_indirect: u64,
+    pub instances: Funnel,
+    pub clusters: Funnel,
+}
+
+impl Work {
+    fn new(frame: &Finished, name: &str, route: Route) -> Self {
+        let tally = Tally(frame.report(&Tally::report_name(name)));
+        let both =
+            |counter| [Early, Late].map(|phase| tally.get(phase, cull::STAGE_CLUSTERS, counter)).iter().sum();
+        let clusters = Funnel::new(&tally, &[cull::STAGE_CLUSTERS], cull::STAGE_CLUSTERS);
+        let hardware: u64 = both(cull::TALLY_HARDWARE);
+        Self {
+            triangles_drawn: both(cull::TALLY_TRIANGLES),
+            clusters_mesh: if route.mesh_shaders { hardware } else { 0 },
+            clusters_compute: clusters.visible - hardware,
+            clusters_indirect: if route.mesh_shaders { 0 } else { hardware },
+            instances: Funnel::new(
+                &tally,
+                &[cull::STAGE_BATCHES, cull::STAGE_INSTANCES],
+                cull::STAGE_INSTANCES,
+            ),
+            clusters,
+        }
+    }
+}
+
+/// Every figure is counted, none estimated. It dereferences to the camera's work.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Stats {
+    /// Vulkan commands recorded.
+    pub commands: u32,
+    #[serde(flatten)]
+    pub camera: Work,
+    pub cascades: Work,
+}
+
+impl std::ops::Deref for Stats {
+    type Target = Work;
+
+    fn deref(&self) -> &Work {
+        &self.camera
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// Counts the frames drawn, from 1.
+    pub frame: u64,
+    pub stats: Stats,
+    pub gpu_ms: f32,
+    /// Updating, recording and submitting, without waits.
+    pub cpu_ms: f32,
+    /// Empty unless the request timed passes.
+    pub passes: Vec<(String, f32)>,
+    /// The stops by which the meter scales the picture.
+    pub metered_ev: f32,
+}
+
+impl Report {
+    pub(crate) fn new(frame: &Finished, route: Route) -> Self {
+        let work = |name| Work::new(frame, name, route);
+        Self {
+            frame: frame.index,
+            stats: Stats {
+                commands: frame.commands,
+                camera: work(visibility::CAMERA),
+                cascades: work(visibility::CASCADES),
+            },
+            gpu_ms: frame.gpu_ms,
+            cpu_ms: frame.cpu_ms,
+            passes: frame.passes.clone(),
+            metered_ev: frame.report(post::meter::REPORT).first().copied().unwrap_or(0.0),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What to draw in a frame, besides the scene.
+
+use glam::UVec2;
+
+use crate::Camera;
+use crate::settings::{Settings, View};
+
+/// The longest side of a picture, in pixels.
+pub const MAX_SIDE: u32 = 16384;
+
+/// A target to show beside the picture, decoded by its hint. A mip or layer past the end means the last.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preview {
+    pub target: String,
+    pub mip: u32,
+    pub layer: u32,
+    pub max_size: UVec2,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub camera: Camera,
+    pub size: UVec2,
+    pub settings: Settings,
+    pub view: View,
+    pub previews: Vec<Preview>,
+    /// Time each pass. The timestamps keep passes from overlapping, so the frame takes a little longer.
+    pub time_passes: bool,
+}
+
+impl Request {
+    pub fn new(camera: Camera, size: UVec2) -> Self {
+        Self {
+            camera,
+            size,
+            settings: Settings::default(),
+            view: View::Final,
+            previews: Vec::new(),
+            time_passes: false,
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Materials on the GPU: their factors, and a binding for every texture slot.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+use sconce_assets::material::{AlphaMode, Binding, Filter, Material, Sampler, Slot};
+
+use super::Scene;
+use super::mirror::Mirror;
+use super::textures::{TextureKey, Textures};
+use crate::Result;
+use crate::frame::Frame;
+use crate::gpu::SamplerDesc;
+use crate::settings::TextureFilter;
+use crate::shader::shared;
+
+shared! {
+    pub struct MaterialData {
+        base_color: Vec3,
+        alpha: f32,
+        emissive: Vec3,
+        alpha_cutoff: f32,
+        metallic: f32,
+        roughness: f32,
+        normal_scale: f32,
+        occlusion_strength: f32,
+        flags: u32,
+        /// A bit for each slot that has a texture.
+        textured: u32,
+    }
+    const MATERIAL_DOUBLE_SIDED: u32 = 1;
+    const MATERIAL_MASKED: u32 = 2;
+    const MATERIAL_HASHED: u32 = 4;
+    const MATERIAL_UNLIT: u32 = 8;
+}
+
+shared! {
+    pub struct BindingData {
+        /// The image's slot in bits 0 to 15, the sampler's in bits 16 to 23, then flags.
+        slots: u32,
+        /// The columns of the transform from a mesh's coordinates to the texture's.
+        u_axis: Vec2,
+        v_axis: Vec2,
+        origin: Vec2,
+    }
+    const BINDING_SECOND_UV: u32 = 1 << 24;
+    /// A normal map with no third channel.
+    const BINDING_TWO_CHANNELS: u32 = 1 << 25;
+    const BINDING_SIGNED: u32 = 1 << 26;
+    const SLOT_COUNT: u32 = Slot::ALL.len() as u32;
+    const SLOT_BASE_COLOR: u32 = Slot::BaseColor as u32;
+    const SLOT_METALLIC_ROUGHNESS: u32 = Slot::MetallicRoughness as u32;
+    const SLOT_NORMAL: u32 = Slot::Normal as u32;
+    const SLOT_OCCLUSION: u32 = Slot::Occlusion as u32;
+    const SLOT_EMISSIVE: u32 = Slot::Emissive as u32;
+}
+
+/// The bits whose conditions hold.
+pub(super) fn flags<const N: usize>(bits: [(bool, u32); N]) -> u32 {
+    bits.iter().filter(|(on, _)| *on).fold(0, |all, (_, bit)| all | bit)
+}
+
+fn material_flags(material: &Material) -> u32 {
+    flags([
+        (material.double_sided, MATERIAL_DOUBLE_SIDED),
+        (material.alpha_mode == AlphaMode::Mask, MATERIAL_MASKED),
+        (matches!(material.alpha_mode, AlphaMode::Hashed | AlphaMode::Blend), MATERIAL_HASHED),
+        (material.unlit, MATERIAL_UNLIT),
+    ])
+}
+
+fn texture_key(scene: &Scene, slot: Slot, binding: &Binding) -> Option<TextureKey> {
+    let texture = scene.images.get(binding.image as usize)?;
+    Some((binding.image, texture.srgb.unwrap_or(slot.is_color())))
+}
+
+fn sampler(file: Sampler, filter: TextureFilter) -> SamplerDesc {
+    let forced = |filter| Sampler { magnify: filter, minify: filter, mips: Some(Filter::Nearest), ..file };
+    let sampler = match filter {
+        TextureFilter::File => file,
+        TextureFilter::Nearest => forced(Filter::Nearest),
+        TextureFilter::Bilinear => forced(Filter::Linear),
+    };
+    // Some cards ignore nearest filtering when anisotropy is on.
+    let smooth =
+        sampler.magnify == Filter::Linear && sampler.minify == Filter::Linear && sampler.mips.is_some();
+    SamplerDesc { sampler, anisotropic: filter == TextureFilter::File && smooth }
+}
+
+pub struct Materials {
+    pub records: Mirror<MaterialData>,
+    /// [`SLOT_COUNT`] for each material.
+    pub bindings: Mirror<BindingData>,
+    textures: Textures,
+    filter: TextureFilter,
+    image_count: usize,
+    /// Every flag that some material has.
+    flags: u32,
+}
+
+impl Materials {
+    pub fn new(frame: &Frame) -> Result<Self> {
+        Ok(Self {
+            records: Mirror::new(frame, "materials")?,
+            bindings: Mirror::new(frame, "texture bindings")?,
+            textures: Textures::default(),
+            filter: frame.settings.texture.filter,
+            image_count: 0,
+            flags: 0,
+        })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.textures.is_complete()
+    }
+
+    /// Whether any material has holes.
+    pub fn has_cutouts(&self) -> bool {
+        self.flags & (MATERIAL_MASKED | MATERIAL_HASHED) != 0
+    }
+
+    /// Returns whether anything changed. A material draws without the textures that have yet to arrive.
+    pub fn update(&mut self, frame: &mut Frame, scene: &mut Scene, budget: &mut u64) -> Result<bool> {
+        if std::mem::replace(&mut self.image_count, scene.images.len()) != scene.images.len() {
+            scene.materials.forget_uploads();
+        }
+        let mut runs = scene.materials.take_changes();
+        for material in runs.iter().flat_map(|run| &scene.materials[run.clone()]) {
+            let keys =
+                material.textures.iter().filter_map(|(slot, binding)| texture_key(scene, *slot, binding));
+            keys.for_each(|key| self.textures.want(key));
+        }
+        let filter = frame.settings.texture.filter;
+        let arrived = self.textures.update(frame, &mut scene.images, budget);
+        if !matches!(arrived, Ok(false)) | (std::mem::replace(&mut self.filter, filter) != filter) {
+            runs = vec![Range { start: 0, end: scene.materials.len() }];
+        }
+        let changed = !runs.is_empty() || self.records.buffer().count() as usize != scene.materials.len();
+        if changed {
+            self.upload(frame, scene, &runs)?;
+            self.flags = scene.materials.iter().map(material_flags).fold(0, |all, flags| all | flags);
+        }
+        arrived.map(|_| changed)
+    }
+
+    fn upload(&mut self, frame: &mut Frame, scene: &Scene, runs: &[Range<usize>]) -> Result<()> {
+        let (mut records, mut bindings) = (Vec::new(), Vec::new());
+        for material in runs.iter().flat_map(|run| &scene.materials[run.clone()]) {
+            let (mut own, mut textured) = ([BindingData::default(); SLOT_COUNT as usize], 0);
+            for (slot, binding) in &material.textures {
+                if let Some(data) = self.binding(frame, scene, *slot, binding)? {
+                    own[*slot as usize] = data;
+                    textured |= 1 << *slot as u32;
+                }
+            }
+            bindings.extend(own);
+            records.push(MaterialData {
+                base_color: material.base_color.truncate(),
+                alpha: material.base_color.w,
+                emissive: material.emissive * material.emissive_strength,
+                alpha_cutoff: material.alpha_cutoff,
+                metallic: material.metallic,
+                roughness: material.roughness,
+                normal_scale: material.normal_scale,
+                occlusion_strength: material.occlusion_strength,
+                flags: material_flags(material),
+                textured,
+            });
+        }
+        let slots = SLOT_COUNT as usize;
+        let binding_runs: Vec<_> = runs.iter().map(|run| run.start * slots..run.end * slots).collect();
+        self.records.resize(frame, scene.materials.len())?;
+        self.bindings.resize(frame, scene.materials.len() * slots)?;
+        frame.write_runs(&self.records.buffer(), runs, &records)?;
+        frame.write_runs(&self.bindings.buffer(), &binding_runs, &bindings)
+    }
+
+    fn binding(
+        &self,
+        frame: &Frame,
+        scene: &Scene,
+        slot: Slot,
+        binding: &Binding,
+    ) -> Result<Option<BindingData>> {
+        let Some(image) = texture_key(scene, slot, binding).and_then(|key| self.textures.get(key)) else {
+            return Ok(None);
+        };
+        let format = scene.images[binding.image as usize].format;
+        let flags = flags([
+            (binding.uv_set == 1, BINDING_SECOND_UV),
+            (format.channels() == 2, BINDING_TWO_CHANNELS),
+            (format.is_signed(), BINDING_SIGNED),
+        ]);
+        let sampler = frame.gpu.sampler(sampler(binding.sampler, self.filter))?;
+        let [u_axis, v_axis, origin] = binding.texture_from_uv.to_cols_array_2d().map(Vec2::from);
+        Ok(Some(BindingData {
+            slots: image.raw.sampled_slot | sampler << 16 | flags,
+            u_axis,
+            v_axis,
+            origin,
+        }))
+    }
+}

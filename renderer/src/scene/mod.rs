@@ -1,0 +1,21 @@
+//! The scene: its description on the CPU, and its mirror on the GPU.
+
+mod batches;
+mod description;
+mod geometries;
+mod instances;
+mod lights;
+mod materials;
+mod mirror;
+mod resident;
+mod table;
+mod textures;
+mod world_box;
+
+pub use description::{Environment, Instance, ModelBase, PlacedLight, Scene, Sky};
+pub use instances::MAX_INSTANCES;
+pub(crate) use lights::{LightData, LightSummary};
+pub(crate) use resident::{Contents, Resident, SceneData, split};
+pub use table::Table;
+pub(crate) use textures::upload_texture;
+pub use world_box::WorldBox;

@@ -1,0 +1,121 @@
+//! The scene on the GPU. Each frame uploads only what changed, and of large changes only a part.
+
+use glam::{DVec3, Vec3};
+
+use super::batches::CullBox;
+use super::geometries::{Geometries, GeometryData};
+use super::instances::{InstanceData, Instances};
+use super::lights::Lights;
+use super::materials::{BindingData, MaterialData, Materials};
+use super::{LightData, LightSummary, Scene, WorldBox};
+use crate::Result;
+use crate::frame::{Frame, Read};
+use crate::shader::params;
+
+params! {
+    /// What shaders know as `p.scene`. Geometry and textures, which they reach through these, are
+    /// never written after [`Frame::publish`].
+    pub struct SceneData {
+        /// Shaders work relative to this point, the camera's position.
+        origin_high: Vec3,
+        origin_low: Vec3,
+        pub instances: Read<InstanceData>,
+        previous_instances: Read<InstanceData>,
+        instance_boxes: Read<CullBox>,
+        pub batch_boxes: Read<CullBox>,
+        geometries: Read<GeometryData>,
+        materials: Read<MaterialData>,
+        bindings: Read<BindingData>,
+        pub lights: Read<LightData>,
+        any_moved: bool,
+    }
+}
+
+/// The scene as passes see it.
+#[derive(Clone)]
+pub struct Contents {
+    pub data: SceneData,
+    pub bounds: WorldBox,
+    pub lights: LightSummary,
+    pub most_groups: usize,
+    pub has_lines: bool,
+    pub has_cutouts: bool,
+}
+
+/// Two floats whose sum is the position to 48 bits.
+pub fn split(position: DVec3) -> (Vec3, Vec3) {
+    let high = position.as_vec3();
+    (high, (position - high.as_dvec3()).as_vec3())
+}
+
+pub struct Resident {
+    pub scene_id: u64,
+    geometries: Geometries,
+    materials: Materials,
+    instances: Instances,
+    lights: Lights,
+}
+
+impl Resident {
+    pub fn new(frame: &Frame, scene: &mut Scene) -> Result<Self> {
+        scene.geometries.forget_uploads();
+        scene.images.forget_uploads();
+        scene.materials.forget_uploads();
+        scene.instances.forget_uploads();
+        scene.lights.forget_uploads();
+        Ok(Self {
+            scene_id: scene.id(),
+            geometries: Geometries::new(frame)?,
+            materials: Materials::new(frame)?,
+            instances: Instances::new(frame)?,
+            lights: Lights::new(frame)?,
+        })
+    }
+
+    /// Uploads about `budget` bytes of geometry and textures at most, and all other changes.
+    pub fn update(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        origin: DVec3,
+        mut budget: u64,
+    ) -> Result<Contents> {
+        let materials_before = self.materials.records.buffer().count() as usize;
+        let geometries = self.geometries.update(frame, &mut scene.geometries, &mut budget)?;
+        let restyled = self.materials.update(frame, scene, &mut budget)?;
+        if geometries.reshaped || materials_before != scene.materials.len() {
+            scene.instances.forget_uploads();
+        }
+        self.instances.update(frame, scene)?;
+        self.lights.update(frame, &mut scene.lights)?;
+        if geometries.uploaded || restyled {
+            frame.publish();
+        }
+        if !self.geometries.is_complete() || !self.materials.is_complete() {
+            frame.mark_incomplete();
+        }
+
+        let (origin_high, origin_low) = split(origin);
+        let data = SceneData {
+            origin_high,
+            origin_low,
+            instances: self.instances.records.buffer().read(),
+            previous_instances: self.instances.previous.buffer().read(),
+            instance_boxes: self.instances.batches.instance_boxes.buffer().read(),
+            batch_boxes: self.instances.batches.boxes.buffer().read(),
+            geometries: self.geometries.records.buffer().read(),
+            materials: self.materials.records.buffer().read(),
+            bindings: self.materials.bindings.buffer().read(),
+            lights: self.lights.records.buffer().read(),
+            any_moved: self.instances.any_moved(),
+        };
+        Ok(Contents {
+            data,
+            bounds: self.instances.batches.bounds,
+            lights: self.lights.summary.clone(),
+            most_groups: self.geometries.most_groups,
+            has_lines: self.geometries.has_lines,
+            has_cutouts: self.materials.has_cutouts(),
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! Settings for shadows and the environment.
+
+use super::{Settings, group};
+
+group! {
+    Shadows {
+        /// Whether lights cast shadows.
+        enabled: bool = true,
+        /// How far the sun's cascades reach, in metres. 0 covers the visible scene.
+        distance: f32 = 0.0 => 0.0..=100_000.0,
+        /// Texels along each side of a cascade.
+        resolution: u32 = 2048 => 256.0..=4096.0,
+    }
+}
+
+group! {
+    Background {
+        /// Show the environment behind the scene. Off, the background is transparent.
+        visible: bool = true,
+        /// Blurs the environment behind the scene, as a surface of this roughness would.
+        blur: f32 = 0.0 => 0.0..=1.0,
+    }
+}
+
+impl Settings {
+    pub(super) fn make_lighting_plain(&mut self) {
+        self.shadows.resolution = 2048;
+    }
+}

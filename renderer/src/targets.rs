@@ -1,0 +1,167 @@
+//! Looking at the last frame: its picture, its targets, and what lies under a pixel.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::{DVec3, UVec2, Vec3};
+use sconce_assets::texture::{Pixels, srgb_from_linear};
+
+use crate::frame::{Frame, Hint, Image, Reading};
+use crate::gpu::RawImage;
+use crate::passes::inspect::{self, Plane};
+use crate::passes::{pick, views};
+use crate::pipeline::Drawn;
+use crate::renderer::Last;
+use crate::settings::{View, nearest};
+use crate::{Error, Preview, Renderer, Result};
+
+/// Targets are read back this many texels at a time.
+const READ_TEXELS: u32 = 1 << 22;
+
+/// An image for the user interface to sample. Holding it keeps the image alive.
+#[derive(Clone)]
+pub struct Displayed {
+    /// `R8G8B8A8_SRGB`, in the general layout.
+    pub view: vk::ImageView,
+    pub size: UVec2,
+    /// Changes when the view does.
+    pub id: u64,
+    _image: Arc<RawImage>,
+}
+
+impl From<&Image> for Displayed {
+    fn from(image: &Image) -> Self {
+        Self { view: image.raw.flat_view, size: image.size(), id: image.raw.id(), _image: image.raw.clone() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub name: String,
+    pub size: UVec2,
+    pub mips: u32,
+    pub layers: u32,
+    pub format: &'static str,
+    pub hint: Hint,
+    /// Of the image, which other targets may share.
+    pub bytes: u64,
+}
+
+/// What the camera sees at a pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub instance: u32,
+    pub cluster: u32,
+    /// Within the cluster.
+    pub triangle: u32,
+    pub position: DVec3,
+    pub normal: Vec3,
+}
+
+pub(crate) fn previews(frame: &mut Frame, drawn: &Drawn, wanted: &[Preview]) -> Result<Vec<Option<Image>>> {
+    let draw = |(index, preview): (usize, &Preview)| {
+        let Some(reading) = frame.reading(&preview.target) else { return Ok(None) };
+        let desc = reading.image.desc();
+        let plane = Plane {
+            reading: &reading,
+            mip: preview.mip.min(desc.mips - 1),
+            layer: preview.layer.min(desc.layers() - 1),
+        };
+        plane.preview(frame, &drawn.context, &format!("preview {index}"), preview.max_size).map(Some)
+    };
+    wanted.iter().enumerate().map(draw).collect()
+}
+
+impl Renderer {
+    fn last(&self) -> Result<&Last> {
+        self.last.as_ref().ok_or(Error::NothingDrawn)
+    }
+
+    pub fn picture(&self) -> Option<Displayed> {
+        Some((&self.last.as_ref()?.drawn.picture).into())
+    }
+
+    /// The request's preview of that index, if the frame had its target.
+    pub fn preview(&self, index: usize) -> Option<Displayed> {
+        self.last.as_ref()?.previews.get(index)?.as_ref().map(Displayed::from)
+    }
+
+    /// In pass order.
+    pub fn targets(&self) -> Vec<Target> {
+        let describe = |Reading { name, image, hint }: &Reading| Target {
+            name: name.clone(),
+            size: image.size(),
+            mips: image.mips(),
+            layers: image.desc().layers(),
+            format: image.desc().format.name,
+            hint: *hint,
+            bytes: image.raw.bytes(),
+        };
+        self.frames.readings().iter().map(describe).collect()
+    }
+
+    /// The values that a target stands for: depth in metres, normals from -1 to 1, linear colour.
+    pub fn read_target(&mut self, name: &str, mip: u32, layer: u32) -> Result<Pixels> {
+        let last = self.last()?;
+        let (context, settings) = (last.drawn.context.clone(), last.request.settings.clone());
+        let readings = self.frames.readings();
+        let reading = readings.iter().find(|reading| reading.name == name).cloned().ok_or_else(|| {
+            let nearest = nearest(name, readings.iter().map(|reading| reading.name.as_str()));
+            Error::NoTarget { name: name.into(), nearest: nearest.unwrap_or_default().into() }
+        })?;
+        let (mips, layers) = (reading.image.mips(), reading.image.desc().layers());
+        if mip >= mips || layer >= layers {
+            return Err(Error::Limit(format!(
+                "{name} has mips 0 to {} and layers 0 to {}",
+                mips - 1,
+                layers - 1
+            )));
+        }
+        let plane = Plane { reading: &reading, mip, layer };
+        let (size, mut texels) = (plane.size(), Vec::new());
+        let rows = READ_TEXELS / size.x;
+        for first in (0..size.y).step_by(rows as usize) {
+            let read = |frame: &mut Frame| plane.report(frame, &context, first..size.y.min(first + rows));
+            texels.append(&mut self.frames.aside(&settings, read)?.1.report(inspect::REPORT));
+        }
+        Ok(Pixels { size, texels })
+    }
+
+    /// What the editor shows, sRGB-encoded, from 0 to 1.
+    pub fn read_picture(&mut self) -> Result<Pixels> {
+        use rayon::prelude::*;
+        let mut pixels = self.read_target("picture", 0, 0)?;
+        pixels
+            .texels
+            .par_iter_mut()
+            .for_each(|texel| *texel = (srgb_from_linear(*texel) * 255.0).round() / 255.0);
+        Ok(pixels)
+    }
+
+    /// The raw values of the last request's view, with coverage in alpha.
+    pub fn read_view(&mut self) -> Result<Pixels> {
+        let name = if self.last()?.request.view == View::Final { "picture" } else { views::RAW };
+        self.read_target(name, 0, 0)
+    }
+
+    /// What the last frame shows at a pixel, counted from the top left.
+    pub fn pick(&mut self, pixel: UVec2) -> Result<Option<Hit>> {
+        let last = self.last()?;
+        if pixel.cmpge(last.request.size).any() {
+            return Ok(None);
+        }
+        let (shading, settings) = (last.drawn.shading.clone(), last.request.settings.clone());
+        let origin = last.drawn.viewpoint.camera.position;
+        // The scene may have been drawn larger than the picture.
+        let pixel = (pixel * 2 + 1) * shading.eye.size / (last.request.size * 2);
+        let find = |frame: &mut Frame| pick::at(frame, shading.scene, shading.eye, shading.visibility, pixel);
+        let found = self.frames.aside(&settings, find)?.1.report::<pick::Picked>(pick::REPORT);
+        Ok(found.first().filter(|it| it.found != 0).map(|it| Hit {
+            instance: it.instance,
+            cluster: it.cluster,
+            triangle: it.triangle,
+            position: origin + it.position.as_dvec3(),
+            normal: it.normal,
+        }))
+    }
+}

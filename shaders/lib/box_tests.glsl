@@ -1,0 +1,86 @@
+// Testing a box against a view's frustum and its depth pyramid.
+
+#include "lib/math.glsl"
+
+// In camera-relative world space.
+struct Box {
+    vec3 center;
+    // From the centre to three faces.
+    mat3 axes;
+};
+
+// A box as a view sees it.
+struct Footprint {
+    bool outside;
+    // It reaches through the near plane, so the rest says nothing.
+    bool unbounded;
+    // The first and last pixel centres that it may cover.
+    ivec2 first;
+    ivec2 last;
+    float nearest;
+    // Its longer side in pixels, off-screen parts included.
+    float size_px;
+};
+
+// `margin_px` allows for vertex snapping, and for the width of lines.
+Footprint project(Box box, mat4 clip_from_world, uvec2 size, float margin_px) {
+    vec4 c = clip_from_world * vec4(box.center, 1.0);
+    vec4 x = clip_from_world * vec4(box.axes[0], 0.0);
+    vec4 y = clip_from_world * vec4(box.axes[1], 0.0);
+    vec4 z = clip_from_world * vec4(box.axes[2], 0.0);
+
+    // How far the box reaches inside the right, bottom and near planes, and inside the other three.
+    vec3 w = vec3(1.0 + 2.0 * margin_px / vec2(size), 1.0);
+    vec3 near_reach = abs(x.w * w - x.xyz) + abs(y.w * w - y.xyz) + abs(z.w * w - z.xyz);
+    vec3 v = vec3(w.xy, 0.0);
+    vec3 far_reach = abs(x.w * v + x.xyz) + abs(y.w * v + y.xyz) + abs(z.w * v + z.xyz);
+
+    Footprint footprint;
+    footprint.outside = min3(c.w * w - c.xyz + near_reach) < 0.0 || min3(c.w * v + c.xyz + far_reach) < 0.0;
+    footprint.unbounded = !(c.w - c.z - near_reach.z > 0.0);
+    footprint.size_px = HUGE;
+    if (footprint.outside || footprint.unbounded) return footprint;
+
+    vec3 low = vec3(HUGE), high = vec3(-HUGE);
+    [[unroll]] for (int corner = 0; corner < 8; corner++) {
+        vec4 clip = c + ((corner & 1) == 0 ? -x : x) + ((corner & 2) == 0 ? -y : y) + ((corner & 4) == 0 ? -z : z);
+        vec3 ndc = clip.xyz * (1.0 / clip.w);
+        low = min(low, ndc);
+        high = max(high, ndc);
+    }
+    vec2 low_px = (low.xy * 0.5 + 0.5) * vec2(size), high_px = (high.xy * 0.5 + 0.5) * vec2(size);
+    footprint.first = ivec2(ceil(clamp(low_px - 0.5 - margin_px, vec2(0.0), vec2(size))));
+    footprint.last = ivec2(floor(clamp(high_px - 0.5 + margin_px, vec2(-1.0), vec2(size) - 1.0)));
+    footprint.outside = any(lessThan(footprint.last, footprint.first));
+    footprint.nearest = high.z;
+    footprint.size_px = max(high_px.x - low_px.x, high_px.y - low_px.y);
+    return footprint;
+}
+
+// The farthest depth over a footprint, or the first found that does not hide it. It reads up to four by
+// four texels, from the finest mip at which those cover it. `corner` is the view's first pixel and layer.
+float farthest_depth(Sampled hiz, Footprint footprint, ivec3 corner, out int mip) {
+    ivec2 first = footprint.first + corner.xy, last = footprint.last + corner.xy;
+    ivec2 span = last - first;
+    // A texel of mip 0 covers two by two pixels.
+    int shift = max(findMSB(max(span.x, span.y)) - 1, 1);
+    if (any(greaterThan((last >> shift) - (first >> shift), ivec2(3)))) shift++;
+    first >>= shift;
+    last >>= shift;
+    mip = shift - 1;
+    float farthest = 1.0;
+    for (int y = first.y; y <= last.y && farthest > footprint.nearest; y++) {
+        [[unroll]] for (int x = 0; x < 4; x++) {
+            farthest = min(farthest, load_mip(hiz, ivec3(min(first.x + x, last.x), y, corner.z), mip).x);
+        }
+    }
+    return farthest;
+}
+
+// `slack` allows for the rounding that tells a box's corner from a vertex on it.
+bool is_occluded(Sampled hiz, Footprint footprint, ivec3 corner, float slack) {
+    if (footprint.outside || footprint.unbounded) return false;
+    footprint.nearest *= 1.0 + slack;
+    int mip;
+    return farthest_depth(hiz, footprint, corner, mip) > footprint.nearest;
+}

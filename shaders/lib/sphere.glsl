@@ -1,0 +1,45 @@
+// Functions of direction: lat-long images, cubes and spherical harmonics.
+
+#include "lib/math.glsl"
+
+// +X is in the middle of the image, +Z three quarters across, and +Y at the top.
+vec2 lat_long_uv(vec3 direction) {
+    float longitude = direction.xz == vec2(0.0) ? 0.0 : atan(direction.z, direction.x);
+    return vec2(0.5 + longitude / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
+}
+
+vec3 lat_long_direction(vec2 uv) {
+    float longitude = (uv.x - 0.5) * 2.0 * PI, colatitude = uv.y * PI;
+    return vec3(sin(colatitude) * cos(longitude), cos(colatitude), sin(colatitude) * sin(longitude));
+}
+
+// The point of the cube from -1 to 1 under a position on a face, in texels.
+vec3 cube_point(vec2 texel, uint face, uint side) {
+    vec2 a = texel * 2.0 / float(side) - 1.0;
+    float s = (face & 1u) == 0u ? 1.0 : -1.0;
+    return face < 2u ? vec3(s, -a.y, -s * a.x) : face < 4u ? vec3(a.x, s, s * a.y) : vec3(s * a.x, -a.y, s);
+}
+
+// The real harmonics of bands 0 to 2.
+float[9] harmonics(vec3 d) {
+    return float[9](
+        0.282095, 0.488603 * d.y, 0.488603 * d.z, 0.488603 * d.x, 1.092548 * d.x * d.y, 1.092548 * d.y * d.z,
+        0.315392 * (3.0 * d.z * d.z - 1.0), 1.092548 * d.x * d.z, 0.546274 * (d.x * d.x - d.y * d.y));
+}
+
+// An environment map, which is either a lat-long image or a cube. `texel_rad` is the detail wanted.
+vec3 sample_map(Sampled lat_long, SampledCube cube, vec3 direction, float texel_rad) {
+    vec3 radiance;
+    if (cube.size.x > 0u) {
+        radiance = filtered(cube, direction, log2(texel_rad * float(cube.size.x) * 0.5)).rgb;
+    } else {
+        float mip = log2(texel_rad * float(lat_long.size.y) / PI);
+        radiance = textureLod(LAYERS(lat_long, LINEAR_LAT_LONG), vec3(lat_long_uv(direction), 0.0), mip).rgb;
+    }
+    // Files do hold negative, infinite and undefined texels.
+    return mix(clamp(radiance, 0.0, 1e12), vec3(0.0), isnan(radiance));
+}
+
+// The roughness that each mip of the prefiltered cube stands for, as a fraction of the last mip.
+float mip_fraction_of(float roughness) { return roughness * (2.0 - roughness); }
+float roughness_of(float mip_fraction) { return 1.0 - sqrt(saturate(1.0 - mip_fraction)); }
