@@ -27,7 +27,7 @@ use rayon::prelude::*;
 
 pub use error::{Cause, Error};
 pub use summary::{AnimationSummary, Summary, TextureSummary};
-pub use write::write;
+pub use write::{Included, Package, write};
 
 use crate::geometry::{Cache, Geometry, Source};
 use crate::model::Model;

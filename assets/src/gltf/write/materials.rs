@@ -28,7 +28,7 @@ pub fn write(writer: &mut Writer, model: &Model) -> Result<()> {
     Ok(())
 }
 
-fn png(texture: &Texture) -> Result<Vec<u8>> {
+pub fn png(texture: &Texture) -> Result<Vec<u8>> {
     let pixels = texture.stored(texture.pixels(0, 0, 0, 0).map_err(invalid)?);
     let bytes: Vec<u8> = pixels
         .texels
@@ -76,7 +76,7 @@ fn material(writer: &mut Writer, material: &Material) -> Value {
     json
 }
 
-fn binding(writer: &mut Writer, binding: &Binding) -> Value {
+pub fn binding(writer: &mut Writer, binding: &Binding) -> Value {
     let Sampler { wrap, magnify, minify, mips } = binding.sampler;
     let sampler = json!({
         "wrapS": code(&WRAPS, wrap[0]),

@@ -47,7 +47,7 @@ fn attributes<'a>(
     present.map(|(name, numbers, width)| (name, writer.floats(numbers, width))).collect()
 }
 
-fn shape(writer: &mut Writer, geometry: &Geometry) -> Value {
+pub fn shape(writer: &mut Writer, geometry: &Geometry) -> Value {
     let normals: Vec<Vec3> = geometry.normals.iter().copied().map(unpack_direction).collect();
     let tangents: Vec<Vec4> = geometry.tangents.iter().copied().map(unpack_tangent).collect();
     let colors: Vec<Vec4> = geometry.colors.iter().copied().map(unpack_unorm4).collect();

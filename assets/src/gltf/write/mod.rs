@@ -3,11 +3,15 @@
 mod animations;
 mod materials;
 mod meshes;
+mod package;
+mod renumber;
 
 use std::collections::BTreeSet;
 
 use bytemuck::{Pod, cast_slice};
 use serde_json::{Value, json};
+
+pub use package::{Included, Package};
 
 use super::document::{BINARY_CHUNK, JSON_CHUNK};
 use super::error::{Cause, Result};
@@ -159,7 +163,8 @@ impl Writer {
     }
 
     fn finish(mut self) -> Result<Vec<u8>> {
-        let mut used = BTreeSet::new();
+        let mut used: BTreeSet<String> =
+            serde_json::from_value(self.root["extensionsUsed"].clone()).unwrap_or_default();
         find_extensions(&self.root, &mut used);
         if !used.is_empty() {
             self.root["extensionsUsed"] = json!(used);
