@@ -3,41 +3,90 @@
 //! Results go to standard output through [`print`], and progress and warnings to the log. A command
 //! that fails with a [`WrongCall`] exits with status 2, and with any other error with status 1.
 
+mod bench;
 mod diff;
+mod doctor;
+mod edit;
+mod export;
 mod inspect;
+mod options;
+mod render;
+mod settings;
+mod shaders;
 mod texture;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use sconce_renderer::Renderer;
+use sconce_renderer::gpu::Gpu;
 
 #[derive(Parser)]
-#[command(name = "sconce", version, about)]
+#[command(name = "sconce", version, about, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    editor: edit::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draw an image, with no window
+    Render(render::Args),
+    /// Time frames, with no window
+    Bench(bench::Args),
+    /// Write the scene with its edits as glTF
+    Export(export::Args),
     /// Say what a model or texture holds
     Inspect(inspect::Args),
     /// Write one surface of a texture as PNG or EXR
     Texture(texture::Args),
     /// Measure how far two images differ, and where
     Diff(diff::Args),
+    /// Write the embedded shaders out, for --shaders DIR
+    Shaders(shaders::Args),
+    /// List every setting and view
+    Settings(settings::Args),
+    /// List the devices, what each lacks, and what to install
+    Doctor,
 }
 
-impl Command {
-    fn run(self) -> Result<()> {
-        match self {
-            Self::Inspect(args) => inspect::run(args),
-            Self::Texture(args) => texture::run(args),
-            Self::Diff(args) => diff::run(args),
+impl Cli {
+    fn run(self, process_start: Instant) -> Result<()> {
+        match self.command {
+            Some(Command::Render(args)) => render::run(args),
+            Some(Command::Bench(args)) => bench::run(args, process_start),
+            Some(Command::Export(args)) => export::run(args),
+            Some(Command::Inspect(args)) => inspect::run(args),
+            Some(Command::Texture(args)) => texture::run(args),
+            Some(Command::Diff(args)) => diff::run(args),
+            Some(Command::Shaders(args)) => shaders::run(args),
+            Some(Command::Settings(args)) => settings::run(args),
+            Some(Command::Doctor) => doctor::run(),
+            None => {
+                match self.editor.mistyped_command(Self::command().get_subcommands().map(|it| it.get_name()))
+                {
+                    Some((word, nearest)) => Err(WrongCall(format!(
+                        "'{word}' is no file and no command; the nearest is '{nearest}'"
+                    ))
+                    .into()),
+                    None => edit::run(self.editor),
+                }
+            }
         }
     }
+}
+
+/// Fails on a validation error, or on a shader that would not compile.
+fn check_frames(gpu: &Gpu, renderer: &Renderer) -> Result<()> {
+    if let Some(error) = renderer.shader_errors().first() {
+        anyhow::bail!("{error}");
+    }
+    Ok(gpu.check_validation()?)
 }
 
 /// A mistake in the arguments that only shows once a file has been read.
@@ -63,8 +112,9 @@ pub fn describe(error: &anyhow::Error) -> String {
 }
 
 pub fn main() -> ExitCode {
+    let process_start = Instant::now();
     crate::logger::install();
-    let Err(error) = Cli::try_parse().map_or_else(|error| error.exit(), |cli| cli.command.run()) else {
+    let Err(error) = Cli::parse().run(process_start) else {
         return ExitCode::SUCCESS;
     };
     eprintln!("error: {}", describe(&error));

@@ -1,0 +1,47 @@
+//! The File menu.
+
+use egui::Key;
+
+use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
+use crate::stage::Need;
+use crate::widgets::Icon;
+use crate::workbench::{Dialog, Purpose, Workbench};
+
+pub const SAVE: Action =
+    Action::new("Save", |bench| bench.save_then(Box::new(|_| {}))).keys(&[(CTRL, Key::S)]).icon(Icon::Store);
+
+pub const OPEN: Action = Action::new("Open…", |bench| {
+    bench.choose_input("Open", Purpose::SceneOrModel, |bench, path| bench.open(vec![path]))
+})
+.keys(&[(CTRL, Key::O)])
+.icon(Icon::Folder);
+
+pub const MENU: &[&[Action]] = &[
+    &[
+        Action::new("New Scene", Workbench::new_scene).keys(&[(CTRL, Key::N)]),
+        OPEN,
+        Action::new("Open Showroom", |bench| bench.open(Vec::new())),
+        Action::new("Reload Files", reload)
+            .keys(&[(CTRL, Key::R)])
+            .help("Reads the models and images again. Edits stay."),
+    ],
+    &[
+        SAVE,
+        Action::new("Save As…", |bench| bench.save_as_then(Box::new(|_| {}))).keys(&[(CTRL_SHIFT, Key::S)]),
+    ],
+    &[
+        Action::new("Render Image…", |bench| bench.dialogs.push(Dialog::RenderImage))
+            .keys(&[(PLAIN, Key::F12)])
+            .icon(Icon::Image),
+        Action::new("Export glTF…", Workbench::export)
+            .keys(&[(CTRL, Key::E)])
+            .help("Writes a GLB with the edits and the lights."),
+    ],
+    &[Action::new("Quit", Workbench::quit).keys(&[(CTRL, Key::Q)])],
+];
+
+fn reload(bench: &mut Workbench) {
+    let needs =
+        Need::of_document(bench.session().document()).into_iter().filter(|need| need.path().is_some());
+    bench.reload(needs.collect());
+}

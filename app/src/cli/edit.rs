@@ -1,0 +1,80 @@
+//! `sconce [FILE...]`: the editor.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::options::{self, DeviceOptions, SceneOptions};
+use crate::shell::{self, Launch};
+use crate::workbench::{Setup, Workbench};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .sconce file, and .gltf or .glb models [default: the showroom]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The size of the window
+    #[arg(long, value_name = "WxH", value_parser = options::size)]
+    size: Option<UVec2>,
+    /// Choose files in the editor's own dialog, not the desktop's
+    #[arg(long)]
+    plain_dialogs: bool,
+    #[command(flatten)]
+    scene: SceneOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+impl Args {
+    /// A lone word that names no file, and is very like a command.
+    pub fn mistyped_command<'a>(&self, commands: impl Iterator<Item = &'a str>) -> Option<(&str, &'a str)> {
+        let word = self
+            .files
+            .first()
+            .filter(|path| !path.exists() && path.extension().is_none() && path.iter().count() == 1)?
+            .to_str()?;
+        Some((word, sconce_renderer::settings::nearest(word, commands)?))
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { files, scene, device, .. } = args;
+    let setup = Setup {
+        shader_dir: device.shaders.clone().or_else(sconce_renderer::checkout_shaders),
+        config_dir: dirs::config_dir().map(|folder| folder.join("sconce")),
+        state_dir: dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("sconce")),
+        desktop_dialogs: !args.plain_dialogs,
+    };
+    let dress = move |bench: &mut Workbench| {
+        if let Err(error) = take_options(bench, &scene) {
+            bench.report("An option could not be used", &error);
+        }
+    };
+    let start = |bench: &mut Workbench| {
+        bench.open_then(files, Box::new(dress));
+        bench.offer_recovery();
+    };
+    shell::run(Launch { gpu: device.gpu(), setup, size: args.size, start: Box::new(start) })
+}
+
+fn take_options(bench: &mut Workbench, options: &SceneOptions) -> Result<()> {
+    bench.prepare(|session| {
+        options.dress(session, options.find_look(session)?)?;
+        session.apply(options.settings_command());
+        Ok(())
+    })?;
+    let camera = options.find_camera(bench.session())?;
+    let request = options.request(bench.session(), camera, bench.display.size())?;
+    bench.display.view = request.view;
+    match camera {
+        Some(camera) if options.fov.is_none() => {
+            options.camera.iter().for_each(|_| bench.look_through(camera))
+        }
+        _ if options.fov.is_some() || options.eye.is_some() || options.target.is_some() => {
+            bench.set_view(request.camera)
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,286 @@
+//! The options that say which scene to draw, from where, and on what.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use glam::{DQuat, DVec3, UVec2};
+use sconce_renderer::gpu::{Gpu, GpuOptions};
+use sconce_renderer::settings::{Setting, Settings, Value, View, nearest};
+use sconce_renderer::{Camera, Lens, Renderer, RendererOptions, Request};
+
+use super::WrongCall;
+use crate::command::{self, Command, Session};
+use crate::document::keys::VARIANT;
+use crate::document::{Id, Kind};
+use crate::stage::{Item, Library, Need};
+use crate::{files, output};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceOptions {
+    /// Which GPU: part of its name, or its index in `sconce doctor`
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub device: Option<String>,
+    /// Shader sources to use and watch, as `sconce shaders` writes them
+    #[arg(long, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
+    /// Run Vulkan validation; any error fails the command
+    #[arg(long)]
+    pub validate: bool,
+}
+
+impl DeviceOptions {
+    pub fn gpu(&self) -> GpuOptions {
+        GpuOptions {
+            device: self.device.clone(),
+            validate: self.validate,
+            cache_dir: files::cache_dir(),
+            ..Default::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Preset {
+    /// Geometry, direct light and four 2048 cascades, with no effects or caches
+    Plain,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneOptions {
+    /// One of the scene's cameras [default: the first, else a view that frames the scene]
+    #[arg(long, value_name = "NAME|INDEX", conflicts_with_all = ["eye", "target"])]
+    pub camera: Option<String>,
+    /// The position of an explicit camera
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub eye: Option<DVec3>,
+    /// What it looks at [default: the middle of the scene]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub target: Option<DVec3>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = field_of_view)]
+    pub fov: Option<f32>,
+    /// An environment map, or darkness, in place of all default lighting
+    #[arg(long, value_name = "FILE|none")]
+    pub env: Option<PathBuf>,
+    /// What the picture shows; `sconce settings` lists the views [default: final, or radiance for EXR]
+    #[arg(long, value_name = "NAME", value_parser = view)]
+    pub view: Option<View>,
+    /// A set of settings
+    #[arg(long)]
+    pub preset: Option<Preset>,
+    /// Changes a setting, after the preset; repeatable
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = assignment)]
+    pub settings: Vec<(&'static str, Value)>,
+    /// A material variant of the models
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// A look that the scene file holds
+    #[arg(long, value_name = "NAME")]
+    pub look: Option<String>,
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(DVec3::from_array);
+    point.filter(|point| point.as_vec3().is_finite()).ok_or("it must be three numbers, as in -1,2.5,0")
+}
+
+fn field_of_view(text: &str) -> Result<f32, &'static str> {
+    let degrees = text.parse().ok().filter(|degrees| (0.001..180.0).contains(degrees));
+    degrees.map(f32::to_radians).ok_or("it must lie between 0 and 180 degrees")
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it must be a number")
+}
+
+pub fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=output::LARGEST_SIDE).contains(side));
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("it must be WxH, each from 1 to {}", output::LARGEST_SIDE))
+}
+
+fn view(word: &str) -> Result<View, String> {
+    let nearest = || nearest(word, View::WORDS.iter().copied()).unwrap_or_default();
+    View::from_word(&word.to_lowercase()).ok_or_else(|| format!("the nearest view is '{}'", nearest()))
+}
+
+fn assignment(text: &str) -> Result<(&'static str, Value), String> {
+    let (key, value) = text.split_once('=').ok_or("it must be KEY=VALUE")?;
+    let parsed =
+        Setting::find(key.trim()).and_then(|setting| Ok((setting.key.as_str(), setting.parse(value)?)));
+    parsed.map_err(|error| error.to_string())
+}
+
+/// The choice with this name, or at this index.
+pub fn choose<T>(
+    what: &str,
+    word: &str,
+    choices: impl IntoIterator<Item = (String, T)>,
+) -> Result<T, WrongCall> {
+    let mut choices: Vec<(String, T)> = choices.into_iter().collect();
+    let names = || choices.iter().map(|(name, _)| name.as_str());
+    let index: Option<usize> = word.parse().ok();
+    match names().position(|name| name == word).or(index.filter(|index| *index < choices.len())) {
+        Some(at) => Ok(choices.swap_remove(at).1),
+        None => Err(WrongCall(match (nearest(word, names()), index) {
+            (None, _) => format!("there is no {what} '{word}': the scene has none"),
+            (_, Some(_)) => format!("there is no {what} {word}: the last is {}", choices.len() - 1),
+            (Some(nearest), _) => format!("there is no {what} '{word}'; the nearest is '{nearest}'"),
+        })),
+    }
+}
+
+pub fn find_look(session: &Session, word: &str) -> Result<Id, WrongCall> {
+    choose(
+        "look",
+        word,
+        session.document().of_kind(Kind::Look).map(|(id, look)| (look.name().to_owned(), id)),
+    )
+}
+
+impl SceneOptions {
+    pub fn find_look(&self, session: &Session) -> Result<Option<Id>> {
+        Ok(self.look.as_ref().map(|word| find_look(session, word)).transpose()?)
+    }
+
+    /// Gives the session a look, and then the environment and the variant that were asked for.
+    pub fn dress(&self, session: &mut Session, look: Option<Id>) -> Result<()> {
+        look.into_iter().for_each(|look| session.apply(command::looks::show(look)));
+        if let Some(path) = &self.env {
+            let image = (path.as_os_str() != "none").then(|| crate::document::paths::absolute(path));
+            if let Some(need) = image.clone().map(Need::Texture).filter(|need| !session.library().has(need)) {
+                let mut library = Library::default();
+                library.load(&need, &Default::default(), None)?;
+                session.absorb(library);
+            }
+            session.apply(command::set_environment(image.as_deref()));
+        }
+        if let Some(word) = &self.variant {
+            let variants = || {
+                session
+                    .tree()
+                    .placements()
+                    .flat_map(|it| it.source.model.variants.iter().map(|name| (it.id, name)))
+            };
+            let chosen = choose("variant", word, variants().map(|(_, name)| (name.clone(), name)))?;
+            let models: Vec<Item> =
+                variants().filter(|it| it.1 == chosen).map(|(id, _)| Item::Entry(id)).collect();
+            let command = command::set(&models, VARIANT, chosen.as_str());
+            session.apply(command);
+        }
+        Ok(())
+    }
+
+    pub fn find_camera(&self, session: &Session) -> Result<Option<Item>> {
+        let cameras = session.tree().cameras(session.document());
+        let Some(word) = &self.camera else {
+            return Ok(cameras.first().copied().filter(|_| self.eye.is_none() && self.target.is_none()));
+        };
+        // A glTF camera answers to its node's name and to its own.
+        let own =
+            |item: &&Item| session.tree().camera_at_rest(**item).is_some_and(|camera| camera.name == *word);
+        let by_node = choose("camera", word, cameras.iter().map(|item| (session.item_name(*item), *item)));
+        Ok(Some(by_node.or_else(|error| cameras.iter().find(own).copied().ok_or(error))?))
+    }
+
+    pub fn change_settings(&self, settings: &mut Settings) {
+        if let Some(Preset::Plain) = self.preset {
+            settings.make_plain();
+        }
+        // Each was checked as it was parsed.
+        self.settings.iter().for_each(|(key, value)| _ = settings.set(key, value));
+    }
+
+    pub fn settings_command(&self) -> Command {
+        let options = self.clone();
+        command::change_settings("Apply command-line settings", move |settings| {
+            options.change_settings(settings)
+        })
+    }
+
+    pub fn request(&self, session: &Session, camera: Option<Item>, size: UVec2) -> Result<Request> {
+        let mut request = output::request(session, camera, size);
+        if camera.is_none() && self.fov.is_some() {
+            request.camera = output::overview(session, f64::from(size.x) / f64::from(size.y), self.fov);
+        }
+        if self.eye.is_some() || self.target.is_some() {
+            let eye = self.eye.unwrap_or(request.camera.position);
+            let target = self.target.unwrap_or_else(|| session.stage().scene.bounds().center());
+            if eye == target {
+                return Err(WrongCall("--eye and --target must be different points".into()).into());
+            }
+            request.camera = Camera { lens: request.camera.lens, ..Camera::looking_at(eye, target, 1.0) };
+        }
+        if let Some(vertical_fov_rad) = self.fov {
+            request.camera.lens = Lens::Perspective { vertical_fov_rad };
+        }
+        request.view = self.view.unwrap_or(request.view);
+        self.change_settings(&mut request.settings);
+        Ok(request)
+    }
+}
+
+/// What `render`, `bench` and `probe` share.
+#[derive(Clone, Debug, clap::Args)]
+pub struct DrawOptions {
+    /// A .gltf, .glb or .sconce file [default: the showroom]
+    #[arg(value_name = "SCENE")]
+    pub file: Option<PathBuf>,
+    /// The size of the picture
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: UVec2,
+    /// How many frames to draw [default: 1; 200 for bench]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// How far the camera turns left after each frame [default: 0; 0.05 for bench]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = finite)]
+    pub yaw: Option<f64>,
+    /// Writes the last frame's counters
+    #[arg(long, value_name = "OUT.json")]
+    pub stats: Option<PathBuf>,
+    #[command(flatten)]
+    pub scene: SceneOptions,
+    #[command(flatten)]
+    pub device: DeviceOptions,
+}
+
+/// A scene and a renderer, with no window.
+pub struct Studio {
+    pub session: Session,
+    pub renderer: Renderer,
+    pub gpu: std::sync::Arc<Gpu>,
+}
+
+impl DrawOptions {
+    /// Starts the GPU while the scene is read.
+    pub fn open(&self) -> Result<Studio> {
+        std::thread::scope(|scope| {
+            let loading = scope.spawn(|| Session::open(self.file.as_slice()));
+            let started = Gpu::new(&self.device.gpu()).and_then(|gpu| {
+                let options =
+                    RendererOptions { shader_dir: self.device.shaders.clone(), ..Default::default() };
+                Ok((Renderer::new(gpu.clone(), options)?, gpu))
+            });
+            let session = loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            let (renderer, gpu) = started?;
+            Ok(Studio { session, renderer, gpu })
+        })
+    }
+
+    pub fn write_stats(&self, renderer: &Renderer) -> Result<()> {
+        self.stats.iter().try_for_each(|path| {
+            files::replace(path, format!("{:#}\n", serde_json::json!(renderer.report().stats)))
+        })
+    }
+}
+
+/// The request with its camera turned left about its own position.
+pub fn turned(request: &Request, degrees: f64) -> Request {
+    let rotation = DQuat::from_rotation_y(degrees.to_radians()) * request.camera.rotation;
+    Request { camera: Camera { rotation, ..request.camera }, ..request.clone() }
+}

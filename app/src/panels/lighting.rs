@@ -1,0 +1,119 @@
+//! Exposure, the sun and the environment in one place.
+
+use egui::{RichText, Ui};
+
+use super::histogram::Histogram;
+use super::properties::{Properties, file_button};
+use super::{Panel, inspector, sun};
+use crate::actions::light;
+use crate::command;
+use crate::document::keys::*;
+use crate::document::{Key, Kind, setting_key};
+use crate::stage::Item;
+use crate::widgets::number::Number;
+use crate::widgets::{self, section, theme};
+use crate::workbench::{Wish, Workbench};
+
+#[derive(Default)]
+pub struct Lighting {
+    histogram: Histogram,
+}
+
+impl Panel for Lighting {
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench) {
+        let (Some(settings), Some(environment)) =
+            (Properties::of(bench, &[Item::SETTINGS]), Properties::of(bench, &[Item::ENVIRONMENT]))
+        else {
+            return;
+        };
+        section(ui, "Exposure", true, |ui| {
+            self.histogram.show(ui, bench);
+            widgets::field(ui, RichText::new("Exposure").color(theme::WEAK), |ui, caption| {
+                exposure(ui, bench, ui.available_width() - theme::ROW - 6.0).labelled_by(caption);
+                light::METER_EXPOSURE.tool_button(ui, bench);
+            });
+            settings.rows(
+                ui,
+                bench,
+                &["exposure.mode", "tonemap.curve"]
+                    .map(setting_key)
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>(),
+            );
+        });
+        section(ui, "Sun", true, |ui| sun_rows(ui, bench));
+        section(ui, "Environment", true, |ui| {
+            environment_rows(ui, bench, &environment);
+            setting_key("background.visible")
+                .into_iter()
+                .for_each(|key| settings.row(ui, bench, key, "Background"));
+        });
+        let shown_above = |key: &Key| {
+            ["exposure.", "background."].iter().any(|group| key.word.starts_with(group))
+                || key.word == "tonemap.curve"
+        };
+        let others: Vec<Key> = Kind::Settings
+            .keys()
+            .iter()
+            .copied()
+            .filter(|key| command::looks::holds_setting(key) && !shown_above(key))
+            .collect();
+        super::tweaks::groups(ui, bench, &others, false);
+        if ui.button("All Lights in the Mixer").clicked() {
+            bench.wishes.push(Wish::Panel("Mixer"));
+        }
+    }
+}
+
+/// The exposure of the camera that is looked through if it keeps one, else the scene's.
+pub fn exposure(ui: &mut Ui, bench: &mut Workbench, width: f32) -> egui::Response {
+    let own = bench
+        .viewpoint
+        .through
+        .filter(|_| bench.display.camera_ev.is_some())
+        .map(|camera| (camera, EXPOSURE));
+    let (item, key) =
+        own.or(setting_key("exposure.ev").map(|key| (Item::SETTINGS, key))).unwrap_or((Item::Root, EXPOSURE));
+    let mut ev = bench.session().values(item).number(key);
+    let field = Number { speed: 0.03, bar: Some(-6.0..=6.0), ..Number::slider(-32.0..=32.0, "EV") };
+    let response = field.show(ui, &mut ev, width).on_hover_text(key.help);
+    if response.changed() {
+        bench.emit(command::set(&[item], key, crate::document::tidy(ev, 100.0)).labelled("Set exposure"));
+    }
+    response
+}
+
+fn sun_rows(ui: &mut Ui, bench: &mut Workbench) {
+    let stage = bench.session().stage();
+    let light = |index: u32| &stage.scene.lights[index as usize];
+    let suns = stage
+        .lights(bench.session().document())
+        .filter(|(_, index)| matches!(light(*index).light.kind, sconce_assets::light::LightKind::Sun { .. }));
+    let Some((sun, index)) =
+        suns.max_by(|a, b| light(a.1).light.intensity.total_cmp(&light(b.1).light.intensity))
+    else {
+        return light::ADD_SUN.button(ui, bench, "Add a Sun");
+    };
+    sun::controls(ui, bench, sun, light(index).direction());
+    if let Some(sun) = Properties::of(bench, &[sun]) {
+        sun.rows(ui, bench, &[INTENSITY]);
+        inspector::color_row(ui, bench, &sun);
+        sun.rows(ui, bench, &[DIAMETER]);
+    }
+}
+
+fn environment_rows(ui: &mut Ui, bench: &mut Workbench, environment: &Properties) {
+    let image =
+        environment.shown().path(PATH).and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+    environment.custom_row(ui, bench, PATH, "Image", |ui, bench, _| {
+        let button = file_button(ui, image.as_deref())
+            .on_hover_text("Click to choose an HDR image, or drop one on the sky.");
+        if let Some(path) = bench.take_dropped_image(ui, button.rect) {
+            bench.set_environment(&path);
+        } else if button.clicked() {
+            (light::ENVIRONMENT.run)(bench);
+        }
+    });
+    environment.rows(ui, bench, &[if image.is_some() { SKY_ROTATION } else { SKY }, SKY_INTENSITY]);
+}

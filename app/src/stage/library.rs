@@ -1,0 +1,156 @@
+//! The files that a document names, once read.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result};
+use sconce_assets::model::Model;
+use sconce_assets::progress::Progress;
+use sconce_assets::texture::Texture;
+use sconce_assets::{gltf, showroom};
+
+use super::Source;
+use crate::cli::describe;
+use crate::document::keys::{PATH, SHOWROOM};
+use crate::document::{Document, Entry, Kind};
+
+/// Something that has to be read before a document can be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Need {
+    Showroom,
+    Model(PathBuf),
+    Texture(PathBuf),
+}
+
+impl Need {
+    fn of_model(entry: &Entry) -> Option<Self> {
+        let file = entry.values.path(PATH).map(|path| Self::Model(path.into()));
+        file.or(entry.values.switch(SHOWROOM).then_some(Self::Showroom))
+    }
+
+    pub fn of_entry(entry: &Entry) -> Vec<Self> {
+        match entry.kind {
+            Kind::Model => Self::of_model(entry).into_iter().collect(),
+            Kind::Material | Kind::Environment => {
+                let paths = entry.values.iter().filter_map(|(key, _)| entry.values.path(key));
+                paths.map(|path| Self::Texture(path.into())).collect()
+            }
+            _ => entry.children.iter().flat_map(Self::of_entry).collect(),
+        }
+    }
+
+    pub fn of_document(document: &Document) -> BTreeSet<Self> {
+        document.entries().flat_map(|(_, entry)| Self::of_entry(entry)).collect()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Showroom => None,
+            Self::Model(path) | Self::Texture(path) => Some(path),
+        }
+    }
+}
+
+#[derive(Clone)]
+enum Loaded {
+    Model(Arc<Source>),
+    Texture(Arc<Texture>),
+    Failed(String),
+}
+
+/// Cheap to clone.
+#[derive(Clone, Default)]
+pub struct Library {
+    files: HashMap<Need, Loaded>,
+}
+
+impl Library {
+    /// Reads one file, and remembers why if it cannot. `preview` may be shown a rough model first.
+    pub fn load(
+        &mut self,
+        need: &Need,
+        progress: &Progress,
+        preview: Option<&(dyn Fn(Model) + Sync)>,
+    ) -> Result<()> {
+        let model = |model: Model| {
+            let name = need.path().and_then(Path::file_name).unwrap_or_default().display();
+            model.warnings.iter().for_each(|warning| log::warn!("{name}: {warning}"));
+            Loaded::Model(Arc::new(Source::new(model)))
+        };
+        let options = gltf::LoadOptions { cache_dir: crate::files::cache_dir(), ..Default::default() };
+        let loaded = match (need, preview) {
+            (Need::Showroom, _) => Ok(model(showroom::build())),
+            (Need::Model(path), Some(preview)) => {
+                gltf::load_with_preview(path, &options, progress, preview).map(model).map_err(Into::into)
+            }
+            (Need::Model(path), None) => gltf::load(path, &options, progress).map(model).map_err(Into::into),
+            (Need::Texture(path), _) => Texture::open(path)
+                .map(|texture| Loaded::Texture(Arc::new(texture)))
+                .with_context(|| format!("cannot open {}", path.display())),
+        };
+        let kept = loaded.as_ref().map_or_else(|error| Loaded::Failed(describe(error)), Clone::clone);
+        self.files.insert(need.clone(), kept);
+        loaded.map(drop)
+    }
+
+    pub fn insert_model(&mut self, need: Need, model: Model) {
+        self.files.insert(need, Loaded::Model(Arc::new(Source::new(model))));
+    }
+
+    /// Takes another library's files in place of its own, but never a failure in place of a file
+    /// that was read: that one may be half written. Returns whether any model is new.
+    pub fn absorb(&mut self, newer: Self) -> bool {
+        let mut new_model = false;
+        for (need, loaded) in newer.files {
+            if !matches!(loaded, Loaded::Failed(_)) || !self.has(&need) {
+                new_model |= matches!(loaded, Loaded::Model(_));
+                self.files.insert(need, loaded);
+            }
+        }
+        new_model
+    }
+
+    /// Whether it was read, or tried.
+    pub fn knows(&self, need: &Need) -> bool {
+        self.files.contains_key(need)
+    }
+
+    pub fn has(&self, need: &Need) -> bool {
+        self.knows(need) && self.failure(need).is_none()
+    }
+
+    pub fn failure(&self, need: &Need) -> Option<&str> {
+        if let Some(Loaded::Failed(why)) = self.files.get(need) { Some(why) } else { None }
+    }
+
+    pub fn source(&self, model: &Entry) -> Option<&Arc<Source>> {
+        if let Loaded::Model(source) = self.files.get(&Need::of_model(model)?)? { Some(source) } else { None }
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.files
+            .values()
+            .filter_map(|loaded| if let Loaded::Model(source) = loaded { Some(source) } else { None })
+    }
+
+    pub fn texture(&self, path: &Path) -> Option<&Arc<Texture>> {
+        let loaded = self.files.get(&Need::Texture(path.into()))?;
+        if let Loaded::Texture(texture) = loaded { Some(texture) } else { None }
+    }
+
+    /// The texture, or a placeholder.
+    pub fn image(&self, path: &Path) -> Arc<Texture> {
+        static PLACEHOLDER: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Texture::placeholder()));
+        self.texture(path).unwrap_or(&PLACEHOLDER).clone()
+    }
+
+    /// Every file on disk that a need was read from.
+    pub fn files_of(&self, need: &Need) -> Vec<PathBuf> {
+        let others = match self.files.get(need) {
+            Some(Loaded::Model(source)) => source.model.files.as_slice(),
+            _ => &[],
+        };
+        need.path().map(PathBuf::from).into_iter().chain(others.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,322 @@
+//! Works out what each entry refers to, and reports those that refer to something that is gone.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::placement::HIDDEN;
+use super::{Item, Library, Need, Placement, Spot, Stage, Tree};
+use crate::document::keys::{COPY_OF, EXCLUDES, MATERIAL, MODEL, NODE, PARENT, PART, PIECE, SOLO, VARIANT};
+use crate::document::material_keys::{COPY, SOURCE};
+use crate::document::{Document, Entry, Id, Kind};
+
+/// An entry that is kept, but has no effect or only part of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub entry: Id,
+    pub message: String,
+}
+
+/// An item's entry, with its references followed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Link {
+    pub entry: Id,
+    pub parent: Option<Item>,
+    /// What an object wears in place of its own, or what a copied material starts from.
+    pub material: Option<Item>,
+    /// A bit for each set of excluded objects that it is in.
+    pub groups: u32,
+    /// The bit of the set that a light excludes.
+    pub excludes: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Links {
+    pub of_item: FxHashMap<Item, Link>,
+    pub targets: FxHashMap<Id, Item>,
+    /// The children that the document gives to an item.
+    pub adopted: FxHashMap<Item, Vec<Item>>,
+    pub problems: Vec<Problem>,
+}
+
+struct Linker<'a> {
+    document: &'a Document,
+    handles: FxHashMap<&'a str, Vec<Id>>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(document: &'a Document) -> Self {
+        let mut handles: FxHashMap<&str, Vec<Id>> = FxHashMap::default();
+        document.entries().for_each(|(id, entry)| handles.entry(entry.handle()).or_default().push(id));
+        handles.values_mut().for_each(|ids| ids.sort_by_key(|id| document.get(*id).map(Entry::precedence)));
+        Self { document, handles, problems: Vec::new() }
+    }
+
+    fn report(&mut self, entry: Id, message: String) {
+        self.problems.push(Problem { entry, message });
+    }
+
+    fn follow(&mut self, from: Id, handle: &str, kinds: &[Kind]) -> Option<Id> {
+        let fits = |id: &&Id| self.document.get(**id).is_some_and(|entry| kinds.contains(&entry.kind));
+        let found = self.handles.get(handle).and_then(|ids| ids.iter().find(fits)).copied();
+        if found.is_none() {
+            self.report(from, format!("there is no {} called '{handle}'", kinds[0].word()));
+        }
+        found
+    }
+
+    fn model_of(&mut self, id: Id, entry: &Entry) -> Option<Id> {
+        match self.document.of_kind(Kind::Model).next() {
+            Some((first, _)) if !entry.values.has(MODEL) => Some(first),
+            _ => self.follow(id, entry.values.text(MODEL), &[Kind::Model]),
+        }
+    }
+
+    fn lost(&mut self, id: Id, entry: &Entry, model: Id) {
+        let marks =
+            [NODE, PART, PIECE, SOURCE].into_iter().filter_map(|key| Some((key, entry.values.mark(key)?)));
+        let words: Vec<String> = marks
+            .map(|(key, mark)| {
+                let what = if key == SOURCE { "material" } else { key.word };
+                if mark.name.is_empty() {
+                    format!("an unnamed {what}")
+                } else {
+                    format!("{what} '{}'", mark.name)
+                }
+            })
+            .collect();
+        let model = self.document.get(model).map_or("", Entry::name);
+        self.report(
+            id,
+            format!(
+                "{} is no longer in '{model}', or cannot be told from others; the edit is kept",
+                words.join(", ")
+            ),
+        );
+    }
+
+    fn material(&mut self, tree: &Tree, id: Id, entry: &Entry) -> Option<Item> {
+        let placement = tree.placement(self.model_of(id, entry)?)?;
+        let found = placement.source.find_material(entry.values.mark(SOURCE)?);
+        found.map(|index| Item::Material(placement.origin, index)).or_else(|| {
+            self.lost(id, entry, placement.id);
+            None
+        })
+    }
+
+    fn target(&mut self, tree: &Tree, id: Id, entry: &Entry) -> Option<Item> {
+        match entry.kind {
+            Kind::Object | Kind::Light if entry.values.has(NODE) => {
+                let placement = tree.placement(self.model_of(id, entry)?)?;
+                let spot = placement.source.find(&entry.values).filter(|spot| placement.holds(*spot));
+                spot.map(|spot| placement.item(spot)).or_else(|| {
+                    self.lost(id, entry, placement.id);
+                    None
+                })
+            }
+            Kind::Material if entry.values.has(SOURCE) && !entry.values.switch(COPY) => {
+                self.material(tree, id, entry)
+            }
+            _ => Some(Item::Entry(id)),
+        }
+    }
+}
+
+const PLACED: &[Kind] = &[Kind::Object, Kind::Model, Kind::Light, Kind::Camera];
+
+impl Stage {
+    /// Follows every reference again, and returns the items for which the outcome differs.
+    pub(super) fn relink(&mut self, document: &Document, library: &Library) -> Vec<Item> {
+        let mut linker = Linker::new(document);
+        let mut stale = self.place_models(&mut linker, library);
+        let old = std::mem::take(&mut self.tree.links);
+        let tree = &mut self.tree;
+        for (id, entry) in document.entries() {
+            let failures = Need::of_entry(entry).into_iter().filter_map(|need| library.failure(&need));
+            failures.for_each(|why| linker.report(id, why.into()));
+            let Some(item) = linker.target(tree, id, entry) else { continue };
+            if tree.entry(item).is_some() {
+                linker.report(
+                    id,
+                    format!("an earlier [[{}]] already changes the same thing", entry.kind.word()),
+                );
+                continue;
+            }
+            let on_top =
+                entry.values.has(PARENT) || (item == Item::Entry(id) && PLACED.contains(&entry.kind));
+            let link = Link {
+                entry: id,
+                parent: on_top.then_some(Item::Root),
+                material: None,
+                groups: 0,
+                excludes: 0,
+            };
+            tree.links.of_item.insert(item, link);
+            tree.links.targets.insert(id, item);
+        }
+        tree.follow_references(&mut linker);
+        tree.links.problems = linker.problems;
+
+        let new = &self.tree.links.of_item;
+        let differs = |item: &&Item| old.of_item.get(item) != new.get(item);
+        stale.extend(old.of_item.keys().chain(new.keys()).filter(differs));
+        let pieces =
+            new.keys().filter_map(|item| self.tree.spot(*item)).filter(|(_, spot)| spot.piece.is_some());
+        let mut pieces: Vec<(Id, Spot)> = pieces.map(|(placement, spot)| (placement.id, spot)).collect();
+        pieces.sort_unstable();
+        for run in pieces.chunk_by(|a, b| a.0 == b.0) {
+            stale.extend(self.cut(run[0].0, run.iter().map(|it| it.1)));
+        }
+
+        for (&item, &index) in &self.lights {
+            if !self.tree.exists(document, item) && self.scene.lights[index as usize].light.intensity != 0.0 {
+                self.scene.lights.edit(index).light.intensity = 0.0;
+            }
+        }
+        let is_solo = |(id, entry): (Id, &Entry)| {
+            entry.values.switch(SOLO)
+                && self.tree.target(id).is_some_and(|item| self.tree.exists(document, item))
+        };
+        let any_solo = document.of_kind(Kind::Light).any(is_solo);
+        if std::mem::replace(&mut self.any_solo, any_solo) != any_solo {
+            stale.extend(self.lights.keys());
+        }
+        stale
+    }
+
+    /// Gives pieces instances of their own, and returns what must then be placed again.
+    pub(super) fn cut(&mut self, model: Id, pieces: impl Iterator<Item = Spot> + Clone) -> Vec<Item> {
+        let Some(placement) = self.tree.live.get(&model).map(|&at| &mut self.tree.placements[at]) else {
+            return Vec::new();
+        };
+        let parts = placement.split(&mut self.scene, pieces.clone());
+        let new = pieces.filter(|piece| parts.contains(&Spot { piece: None, ..*piece }));
+        new.chain(parts.iter().copied())
+            .filter(|spot| placement.holds(*spot))
+            .map(|spot| placement.item(spot))
+            .collect()
+    }
+
+    /// Gives each model a placement, originals first, and hides the placements that no model has now.
+    fn place_models(&mut self, linker: &mut Linker, library: &Library) -> Vec<Item> {
+        let old = std::mem::take(&mut self.tree.live);
+        let mut models: Vec<_> = linker.document.of_kind(Kind::Model).collect();
+        models.sort_by_key(|(_, entry)| entry.values.has(COPY_OF));
+        let mut stale = Vec::new();
+        for (id, entry) in models {
+            let Some(at) = self.placement_for(linker, library, id, entry) else { continue };
+            let placement = &mut self.tree.placements[at];
+            let wanted = entry.values.text(VARIANT);
+            placement.variant =
+                placement.source.model.variants.iter().position(|it| it == wanted).map(|it| it as u32);
+            if placement.variant.is_none() && !wanted.is_empty() {
+                linker.report(id, format!("'{}' has no variant '{wanted}'", entry.name()));
+            }
+            if old.get(&id) != Some(&at) {
+                let materials =
+                    (0..placement.source.model.materials.len() as u32).filter(|_| placement.origin == id);
+                stale.extend(materials.map(|index| Item::Material(id, index)).chain([Item::Entry(id)]));
+            }
+            self.tree.live.insert(id, at);
+        }
+        for (id, at) in old.into_iter().filter(|(id, at)| self.tree.live.get(id) != Some(at)) {
+            let placement = &self.tree.placements[at];
+            for index in placement.all_pieces().flat_map(|(_, run)| run).chain(placement.instances.clone()) {
+                *self.scene.instances.edit(index) = HIDDEN;
+            }
+            // Its node numbers mean nothing in whatever takes its place.
+            for (_, index) in
+                self.lights.extract_if(.., |item, _| matches!(item, Item::Object(model, _) if *model == id))
+            {
+                self.scene.lights.edit(index).light.intensity = 0.0;
+            }
+        }
+        stale
+    }
+
+    fn placement_for(
+        &mut self,
+        linker: &mut Linker,
+        library: &Library,
+        id: Id,
+        entry: &Entry,
+    ) -> Option<usize> {
+        let origin = if entry.values.has(COPY_OF) {
+            let named =
+                self.tree.placement(linker.follow(id, entry.values.text(COPY_OF), &[Kind::Model])?)?;
+            Some(self.tree.placement(named.origin)?)
+        } else {
+            None
+        };
+        let source = origin.map(|origin| &origin.source).or_else(|| library.source(entry))?;
+        let origin_id = origin.map_or(id, |origin| origin.id);
+        let root = source.find(&entry.values);
+        if root.is_none() && entry.values.has(NODE) {
+            linker.lost(id, entry, origin_id);
+            return None;
+        }
+        let same = |it: &Placement| {
+            (it.id, it.origin, it.root) == (id, origin_id, root) && Arc::ptr_eq(&it.source, source)
+        };
+        if let Some(at) = self.tree.placements.iter().position(same) {
+            return Some(at);
+        }
+        let placement = Placement::new(&mut self.scene, id, source.clone(), origin, root);
+        self.tree.placements.push(placement);
+        Some(self.tree.placements.len() - 1)
+    }
+}
+
+impl Tree {
+    fn follow_references(&mut self, linker: &mut Linker) {
+        let mut excluded_sets: Vec<Vec<Item>> = Vec::new();
+        for (id, entry) in linker.document.entries() {
+            let Some((item, mut link)) = self.target(id).and_then(|item| Some((item, *self.link(item)?)))
+            else {
+                continue;
+            };
+            let values = &entry.values;
+            let mut follow = |handle: &str, kinds| match handle {
+                "" => None,
+                _ => self.target(linker.follow(id, handle, kinds)?),
+            };
+            let parent = follow(values.text(PARENT), PLACED);
+            link.material = follow(values.text(MATERIAL), &[Kind::Material]);
+            let mut excluded: Vec<Item> =
+                values.names(EXCLUDES).iter().filter_map(|it| follow(it, PLACED)).collect();
+            if values.switch(COPY) {
+                link.material = linker.material(self, id, entry);
+            }
+            // Every new parent starts as the root, so the hierarchy has no cycle at any step.
+            if parent.is_some_and(|parent| self.lineage(parent).any(|above| above == item)) {
+                linker.report(id, format!("'{}' cannot be under itself", entry.handle()));
+            } else {
+                link.parent = parent.or(link.parent);
+            }
+            if !excluded.is_empty() {
+                excluded.sort_unstable();
+                let set =
+                    excluded_sets.iter().position(|set| *set == excluded).unwrap_or(excluded_sets.len());
+                link.excludes = 1u32.checked_shl(set as u32).unwrap_or(0);
+                if link.excludes == 0 {
+                    linker.report(
+                        id,
+                        format!("lights can exclude {} different sets of objects, and no more", u32::BITS),
+                    );
+                } else if set == excluded_sets.len() {
+                    excluded_sets.push(excluded);
+                }
+            }
+            self.links.of_item.insert(item, link);
+            link.parent
+                .into_iter()
+                .for_each(|parent| self.links.adopted.entry(parent).or_default().push(item));
+        }
+        for (bit, set) in excluded_sets.into_iter().enumerate() {
+            for item in set {
+                self.links.of_item.entry(item).and_modify(|link| link.groups |= 1 << bit);
+            }
+        }
+    }
+}

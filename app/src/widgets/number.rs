@@ -1,0 +1,164 @@
+//! A number that is dragged or typed, with its unit.
+
+use std::ops::RangeInclusive;
+
+use egui::{Color32, DragValue, Rect, Response, Ui, vec2};
+
+use super::theme::{self, ROW};
+
+/// Units of length that can be typed, in metres.
+pub const LENGTHS: [(&str, f64); 6] =
+    [("mm", 1e-3), ("cm", 1e-2), ("km", 1e3), ("in", 0.0254), ("ft", 0.3048), ("m", 1.0)];
+
+/// To about four digits, with no trailing zeros.
+pub fn short(number: f64) -> String {
+    if number != 0.0 && !(1e-5..1e8).contains(&number.abs()) {
+        return format!("{number:.2e}");
+    }
+    let decimals = (3.0 - number.abs().log10().floor()).clamp(0.0, 6.0) as usize;
+    let text = format!("{:.decimals$}", number + 0.0);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// With its unit if there is room, and with fewer decimals if there is not even room without.
+fn fitted(number: f64, suffix: &str, width: f32) -> String {
+    let (text, room) = (short(number), (width / 7.5) as usize);
+    match text.find('.') {
+        _ if text.len() + suffix.chars().count() <= room => text + suffix,
+        Some(point) if text.len() > room && !text.contains('e') => {
+            format!("{number:.0$}", room.saturating_sub(point + 1))
+        }
+        _ => text,
+    }
+}
+
+/// With commas between the thousands.
+pub fn count(count: u64) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// Reads what was typed into a field with this unit. A length may come in any of [`LENGTHS`], and a
+/// comma is a decimal point except where it could as well part thousands.
+pub fn parse(text: &str, unit: &str) -> Option<f64> {
+    let text = text.trim().replace('−', "-");
+    let lengths = LENGTHS.into_iter().filter(|_| unit == "m");
+    let mut units = lengths.chain([(unit, 1.0)]);
+    let (digits, factor) =
+        units.find_map(|(unit, factor)| Some((text.strip_suffix(unit)?, factor))).unwrap_or((&text, 1.0));
+    let digits = digits.trim();
+    if digits
+        .split_once(',')
+        .is_some_and(|(whole, rest)| rest.len() == 3 && whole.trim_start_matches('-') != "0")
+    {
+        return None;
+    }
+    digits
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .map(|number| number * factor)
+        .filter(|number| number.is_finite())
+}
+
+pub struct Number<'a> {
+    pub range: RangeInclusive<f64>,
+    pub unit: &'a str,
+    /// How much a point of dragging adds.
+    pub speed: f64,
+    /// The range that the bar behind the number spans, if it has one.
+    pub bar: Option<RangeInclusive<f64>>,
+    /// Marks its left edge.
+    pub edge: Option<Color32>,
+    /// The values being edited differ.
+    pub mixed: bool,
+    pub whole: bool,
+}
+
+impl<'a> Number<'a> {
+    /// A slider over the whole of a range.
+    pub fn slider(range: RangeInclusive<f64>, unit: &'a str) -> Self {
+        let speed = (range.end() - range.start()) / 250.0;
+        Self { bar: Some(range.clone()), range, unit, speed, edge: None, mixed: false, whole: false }
+    }
+
+    pub fn show(self, ui: &mut Ui, value: &mut f64, width: f32) -> Response {
+        let rect = Rect::from_min_size(ui.next_widget_position() - vec2(0.0, ROW * 0.5), vec2(width, ROW));
+        let ground = ui.painter().add(egui::Shape::Noop);
+        let shown = *value;
+        let Self { unit, mixed, .. } = self;
+        let suffix = &if unit.is_empty() || unit == "°" { unit.into() } else { format!(" {unit}") };
+        let editing = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
+        let field = DragValue::new(value)
+            .range(self.range)
+            .clamp_existing_to_range(false)
+            .speed(self.speed)
+            .max_decimals_opt(self.whole.then_some(0))
+            .update_while_editing(false)
+            .custom_formatter(move |number, _| match number {
+                _ if mixed && number == shown => "—".into(),
+                _ if editing => number.to_string(),
+                _ => fitted(number, suffix, width),
+            })
+            // Text that was left as it stood must not round the value.
+            .custom_parser(move |text| parse(text, unit).filter(|_| text != fitted(shown, suffix, width)));
+
+        let style = ui.style().clone();
+        let widgets = &mut ui.visuals_mut().widgets;
+        for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            look.weak_bg_fill = Color32::TRANSPARENT;
+        }
+        ui.spacing_mut().button_padding.x = 1.0;
+        ui.spacing_mut().interact_size.x = width;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        let response = ui.add(field);
+        ui.set_style(style);
+        *value = if self.whole { value.round() } else { *value };
+
+        let rect = if response.rect.width() <= width + 1.0 { response.rect } else { rect };
+        let fill = if response.hovered() || response.dragged() { theme::RAISED } else { theme::SUNKEN };
+        let mut shapes = vec![egui::Shape::rect_filled(rect, theme::RADIUS, fill)];
+        if let Some(bar) = self.bar.filter(|_| !mixed) {
+            let x = |value: f64| {
+                rect.left() + rect.width() * egui::remap_clamp(value, bar.clone(), 0.0..=1.0) as f32
+            };
+            let span = egui::Rangef::new(x(0.0), x(*value)).as_positive();
+            shapes.push(egui::Shape::rect_filled(
+                Rect::from_x_y_ranges(span, rect.y_range()),
+                theme::RADIUS,
+                theme::FILLED,
+            ));
+        }
+        let edge = Rect::from_min_size(rect.min + vec2(0.0, 4.0), vec2(2.0, rect.height() - 8.0));
+        shapes.extend(self.edge.map(|color| egui::Shape::rect_filled(edge, 1, color)));
+        ui.painter().set(ground, shapes);
+        response
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_numbers_take_units_and_commas() {
+        assert_eq!(parse("250 mm", "m"), Some(0.25));
+        assert_eq!(parse("10in", "m"), Some(0.254));
+        assert_eq!(parse(" −1,5 ", "m"), Some(-1.5));
+        assert_eq!(parse("0,125", ""), Some(0.125));
+        assert_eq!(parse("45°", "°"), Some(45.0));
+        assert_eq!(parse("1,500", "cd"), None);
+        assert_eq!(parse("3 mm", "cd"), None);
+        assert_eq!(parse("inf", ""), None);
+    }
+
+    #[test]
+    fn numbers_are_shown_briefly() {
+        assert_eq!(
+            [0.0, 1.5, 120.0, 1234.56, -0.000123456, 3e9].map(short),
+            ["0", "1.5", "120", "1235", "-0.000123", "3.00e9"]
+        );
+        assert_eq!(count(1234567), "1,234,567");
+    }
+}

@@ -1,0 +1,277 @@
+//! The viewport's renderer. It draws when something has changed, and not otherwise.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::TextureId;
+use glam::UVec2;
+use sconce_renderer::gpu::Gpu;
+use sconce_renderer::settings::{ExposureMode, Settings, View};
+use sconce_renderer::{Camera, Displayed, Hit, Preview, Renderer, RendererOptions, Request};
+
+use crate::command::{self, Session};
+use crate::document::Id;
+use crate::{cli, output};
+
+/// An image that a panel shows. It is looked up after the frame has been drawn, so it is never stale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    Picture,
+    /// The look on the other side of the wipe.
+    Compared,
+    Preview(usize),
+}
+
+impl Shown {
+    pub fn texture(self) -> TextureId {
+        TextureId::User(match self {
+            Self::Picture => 0,
+            Self::Compared => 1,
+            Self::Preview(index) => index as u64 + 2,
+        })
+    }
+}
+
+/// A renderer, and what it last drew.
+struct Canvas {
+    renderer: Renderer,
+    drawn: Option<(u64, Request)>,
+    settled: bool,
+}
+
+impl Canvas {
+    /// Returns whether the picture is as good as it will get.
+    fn draw(&mut self, session: &mut Session, request: Request) -> Result<bool> {
+        let wanted = (session.revision(), request);
+        self.settled = self.drawn.as_ref() == Some(&wanted) && self.renderer.is_settled()?;
+        if !self.settled {
+            let (_, request) = self.drawn.insert(wanted);
+            self.renderer.draw(session.scene_mut(), request)?;
+        }
+        Ok(self.settled)
+    }
+}
+
+/// A second copy of the scene, wearing another look.
+struct Comparison {
+    canvas: Canvas,
+    session: Session,
+    /// The edition of the open session, and the look, that it was made from.
+    made_from: (u64, Id),
+}
+
+/// What the panels ask for in one frame.
+#[derive(Default)]
+pub struct Wanted {
+    /// `None` while the viewport is not showing.
+    pub size: Option<UVec2>,
+    pub time_passes: bool,
+    previews: Vec<Preview>,
+}
+
+pub struct Display {
+    pub gpu: Arc<Gpu>,
+    pub wanted: Wanted,
+    pub view: View,
+    pub grid: bool,
+    /// The look to compare with, and how far across the wipe lies.
+    pub wipe: Option<(Id, f32)>,
+    /// The exposure that the camera being looked through keeps.
+    pub camera_ev: Option<f32>,
+    /// Why the last frame could not be drawn.
+    pub failure: Option<String>,
+    canvas: Canvas,
+    comparison: Option<Comparison>,
+    options: RendererOptions,
+    context: egui::Context,
+    size: UVec2,
+    /// What the meter found. It is held here so that reloading a model does not change the exposure.
+    metered_ev: Option<f32>,
+    exposure_ev: f32,
+    frames: u64,
+}
+
+impl Display {
+    pub(super) fn new(context: &egui::Context, gpu: Arc<Gpu>, shader_dir: Option<PathBuf>) -> Result<Self> {
+        let waker = context.clone();
+        let options = RendererOptions { shader_dir, wake: Some(Arc::new(move || waker.request_repaint())) };
+        Ok(Self {
+            canvas: Canvas {
+                renderer: Renderer::new(gpu.clone(), options.clone())?,
+                drawn: None,
+                settled: false,
+            },
+            gpu,
+            wanted: Wanted::default(),
+            view: View::Final,
+            grid: false,
+            wipe: None,
+            camera_ev: None,
+            failure: None,
+            comparison: None,
+            options,
+            context: context.clone(),
+            size: UVec2::new(16, 10),
+            metered_ev: None,
+            exposure_ev: 0.0,
+            frames: 0,
+        })
+    }
+
+    pub fn renderer(&self) -> &Renderer {
+        &self.canvas.renderer
+    }
+
+    /// For reading the last frame back.
+    pub fn renderer_mut(&mut self) -> &mut Renderer {
+        &mut self.canvas.renderer
+    }
+
+    /// What the last frame was drawn from.
+    pub fn request(&self) -> Option<&Request> {
+        self.canvas.drawn.as_ref().map(|(_, request)| request)
+    }
+
+    /// How many frames have been drawn.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.canvas.settled
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size.x) / f64::from(self.size.y)
+    }
+
+    /// The power of two that the picture is scaled by.
+    pub fn exposure_ev(&self) -> f32 {
+        self.exposure_ev
+    }
+
+    pub fn meter_again(&mut self) {
+        (self.metered_ev, self.canvas.drawn) = (None, None);
+        self.canvas.renderer.meter();
+        self.context.request_repaint();
+    }
+
+    pub(super) fn forget_scene(&mut self) {
+        (self.wipe, self.comparison) = (None, None);
+        self.meter_again();
+    }
+
+    pub(super) fn forget_comparison(&mut self) {
+        self.comparison = None;
+    }
+
+    /// Asks for a render target to be decoded in this frame.
+    pub fn preview(&mut self, preview: Preview) -> Shown {
+        self.wanted.previews.push(preview);
+        Shown::Preview(self.wanted.previews.len() - 1)
+    }
+
+    /// The image behind a [`Shown::texture`].
+    pub fn image(&self, texture: u64) -> Option<Displayed> {
+        match texture {
+            0 => self.canvas.renderer.picture(),
+            1 => self.comparison.as_ref()?.canvas.renderer.picture(),
+            _ => self.canvas.renderer.preview(texture as usize - 2),
+        }
+    }
+
+    /// What the last frame shows at a pixel.
+    pub fn pick(&mut self, pixel: UVec2) -> Option<Hit> {
+        self.request().filter(|request| pixel.cmplt(request.size).all())?;
+        self.canvas.renderer.pick(pixel).inspect_err(|error| log::error!("{error}")).ok()?
+    }
+
+    /// The session's settings, with the exposure that the viewport holds.
+    pub fn settings(&self, session: &Session) -> Settings {
+        let mut settings = session.document().settings();
+        let metered = self.metered_ev.filter(|_| settings.exposure.mode == ExposureMode::Metered);
+        if let Some(ev) = self.camera_ev.or(metered.map(|metered| metered + settings.exposure.ev)) {
+            command::fix_exposure(&mut settings, ev);
+        }
+        settings
+    }
+
+    pub(super) fn draw(&mut self, session: &mut Session, camera: Camera) {
+        let Wanted { size, time_passes, previews } = std::mem::take(&mut self.wanted);
+        if size.is_none() && previews.is_empty() && !time_passes {
+            return;
+        }
+        self.size = size.unwrap_or(self.size);
+        let settings = self.settings(session);
+        let request =
+            Request { settings, view: self.view, previews, time_passes, ..Request::new(camera, self.size) };
+        if self.failure.is_some()
+            && self.canvas.drawn.as_ref() == Some(&(session.revision(), request.clone()))
+        {
+            return;
+        }
+        let drawn =
+            self.draw_comparison(session, &request).and_then(|()| self.draw_picture(session, request));
+        let failure = drawn.err().map(|error| cli::describe(&error));
+        if failure != self.failure {
+            failure.iter().for_each(|failure| log::error!("{failure}"));
+            self.failure = failure;
+            self.context.request_repaint();
+        }
+    }
+
+    fn draw_picture(&mut self, session: &mut Session, request: Request) -> Result<()> {
+        let (settings, was_settled) = (request.settings.clone(), self.canvas.settled);
+        let settled = self.canvas.draw(session, request)?;
+        self.frames += u64::from(!settled);
+        self.exposure_ev = output::exposure_ev(&settings, &self.canvas.renderer);
+        if settled && settings.exposure.mode == ExposureMode::Metered {
+            self.metered_ev = Some(self.canvas.renderer.report().metered_ev);
+        }
+        // The frame after the last one shows its counters.
+        if !(settled && was_settled) {
+            self.context.request_repaint();
+        }
+        Ok(())
+    }
+
+    fn draw_comparison(&mut self, session: &Session, request: &Request) -> Result<()> {
+        self.wipe = self.wipe.filter(|(look, _)| session.document().get(*look).is_some());
+        let Some((look, _)) = self.wipe else {
+            self.comparison = None;
+            return Ok(());
+        };
+        let comparison = match &mut self.comparison {
+            Some(comparison) => comparison,
+            none => none.insert(Comparison {
+                canvas: Canvas {
+                    renderer: Renderer::new(self.gpu.clone(), self.options.clone())?,
+                    drawn: None,
+                    settled: false,
+                },
+                session: Session::quietly(session.document().clone(), None, session.library().clone()),
+                made_from: (0, look),
+            }),
+        };
+        if comparison.made_from != (session.edition(), look) {
+            comparison.made_from = (session.edition(), look);
+            comparison.session.mirror(session, command::looks::show(look));
+        }
+        let mut settings = comparison.session.document().settings();
+        if let Some(ev) =
+            self.camera_ev.or((settings.exposure.mode == ExposureMode::Metered).then_some(self.exposure_ev))
+        {
+            command::fix_exposure(&mut settings, ev);
+        }
+        let request = Request { settings, view: request.view, ..Request::new(request.camera, request.size) };
+        if !comparison.canvas.draw(&mut comparison.session, request)? {
+            self.context.request_repaint();
+        }
+        Ok(())
+    }
+}
