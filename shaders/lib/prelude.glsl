@@ -17,7 +17,7 @@
 #extension GL_EXT_mesh_shader : require
 #endif
 
-// Nothing guards an address, so shaders that are being edited get their indices clamped.
+// Nothing guards an address, so indices are clamped in shaders that are being edited, and on the CPU.
 #if CLAMP_INDICES
 #define GUARD(index, count) min(uint(index), max(count, 1u) - 1u)
 #else

@@ -112,7 +112,7 @@ impl<T: Glsl> Glsl for Address<T> {
     }
 
     fn write(&self, block: &mut Block) {
-        block.put(&self.0);
+        block.put(&if self.0 == [0; 3] { Self::new(block.spare_address, 0) } else { *self }.0);
     }
 }
 

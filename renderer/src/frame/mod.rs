@@ -199,7 +199,7 @@ impl Frame<'_> {
         arguments: Option<Access>,
         launch: Launch,
     ) -> Result<()> {
-        let mut block = Block::with_room();
+        let mut block = Block { spare_address: self.slot.spare.address(), ..Block::with_room() };
         params.write(&mut block);
         block.accesses.extend(arguments);
         let pipeline = self.library.pipeline(program, &block.variants)?;

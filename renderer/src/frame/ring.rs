@@ -48,6 +48,7 @@ pub(super) struct Slot {
     /// Persistently mapped.
     uniform_buffer: RawBuffer,
     uniform_bytes: usize,
+    pub spare: RawBuffer,
     pub uploads: Arena,
     pub staging: Arena,
     pub resources: Vec<Arc<dyn Any + Send + Sync>>,
@@ -66,6 +67,7 @@ impl Slot {
             uniforms: UniformSet::new(gpu, &uniform_buffer)?,
             uniform_buffer,
             uniform_bytes: 0,
+            spare: RawBuffer::new(gpu, "spare", 0, Memory::Device)?,
             uploads: Arena::new("uploads", Memory::Mapped),
             staging: Arena::new("staging", Memory::Host),
             resources: Vec::new(),

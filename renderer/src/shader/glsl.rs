@@ -33,6 +33,8 @@ pub struct Block {
     /// The resources behind the accesses.
     pub resources: Vec<Arc<dyn Any + Send + Sync>>,
     pub variants: Vec<(&'static str, u32)>,
+    /// Where a buffer parameter that has no buffer points, so that a stray access is harmless.
+    pub spare_address: u64,
     /// The field that is being written.
     pub field: &'static str,
 }

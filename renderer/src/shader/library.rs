@@ -82,11 +82,11 @@ impl Program {
         format!("{}.{extension}", self.name)
     }
 
-    fn header(&self, variants: &[(&str, u32)], watched: bool) -> String {
+    fn header(&self, variants: &[(&str, u32)], guarded: bool) -> String {
         let mut text =
             String::from("#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n");
         let mesh = self.stages[0] == Stage::Mesh;
-        let built_in = [("clamp_indices", u32::from(watched)), ("mesh_pipeline", u32::from(mesh))];
+        let built_in = [("clamp_indices", u32::from(guarded)), ("mesh_pipeline", u32::from(mesh))];
         for (name, value) in built_in.iter().chain(variants) {
             let _ = writeln!(text, "#define {} {value}", name.to_uppercase());
         }
@@ -245,7 +245,8 @@ impl Library {
             return Ok(entry.state.lock().pipeline.clone());
         }
         let shared = &self.shared;
-        let header = program.header(variants, shared.folder.is_some());
+        // Lavapipe runs a loop's body once more after every thread has left it, uniform loads included.
+        let header = program.header(variants, shared.folder.is_some() || shared.gpu.info().software);
         let expanded = Shared::expand(program, &header, shared.sources());
         let hash = expanded.1;
         let (pipeline, error) = match shared.build(program, expanded, shared.sources(), true) {
