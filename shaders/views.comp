@@ -29,6 +29,7 @@ Viewed view_surface(ivec2 pixel, float depth) {
     case VIEW_EMISSIVE: return as_light(surface.emissive);
     case VIEW_ROUGHNESS: return as_data(vec3(surface.roughness));
     case VIEW_METALLIC: return as_data(vec3(surface.metallic));
+    case VIEW_AO: return as_data(vec3(surroundings_of(pixel).ambient_occlusion));
     case VIEW_NORMAL: return as_direction(surface.normal);
     case VIEW_GEOMETRIC_NORMAL: return as_direction(surface.geometric_normal);
     case VIEW_DEPTH: return Viewed(vec3(metres_from_depth(depth)), show_metres(metres_from_depth(depth), p.hiz_top));

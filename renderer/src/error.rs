@@ -28,6 +28,8 @@ pub enum Error {
     Watch { folder: std::path::PathBuf, cause: notify::Error },
     #[error("there is no target '{name}'; the nearest is '{nearest}'")]
     NoTarget { name: String, nearest: String },
+    #[error("{0}")]
+    Lut(String),
     #[error("nothing has been drawn yet")]
     NothingDrawn,
 }

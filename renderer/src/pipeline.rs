@@ -1,14 +1,12 @@
 //! The whole frame.
 
-use glam::Vec2;
-
-use crate::frame::{Frame, Image, Sampled};
+use crate::frame::{Frame, Image};
 use crate::passes::eye::Viewpoint;
 use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
-    cascades, environment, hiz, inspect, light_bins, lighting, post, resolve, views, visibility,
+    ao, cascades, environment, hiz, inspect, light_bins, lighting, post, resolve, ssr, views, visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -21,6 +19,7 @@ pub struct History {
     camera_lists: Capacities,
     cascades: cascades::History,
     environment: Option<environment::Prepared>,
+    pub post: post::History,
     /// Whether exposure has been metered on a complete picture.
     pub metered: bool,
 }
@@ -41,10 +40,11 @@ pub fn draw(
     route: Route,
     history: &mut History,
 ) -> Result<Drawn> {
+    let sampling = history.post.next(frame, scene, request);
     let viewpoint = Viewpoint::new(
         request.camera,
-        request.size,
-        Vec2::ZERO,
+        request.size * sampling.factor,
+        sampling.jitter_px,
         contents.bounds,
         history.viewpoint.take().as_ref(),
     );
@@ -60,16 +60,19 @@ pub fn draw(
         })?,
         environment: environment::light(frame, scene, contents, &mut history.environment)?,
         albedo_table: lighting::albedo_table(frame)?,
-        ambient_occlusion: Sampled::default(),
+        ambient_occlusion: ao::measure(frame, &eye, &gbuffer, sampling.seed)?,
         suns: frame.upload(&contents.lights.suns)?,
         any_excludes: contents.lights.any_excludes,
     };
     let shading = Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
     let radiance = lighting::shade(frame, &shading)?;
+    ssr::reflect(frame, &shading, &radiance)?;
 
     let metered_ev = post::meter::measure(frame, &radiance, !history.metered)?;
     let picture = match request.view {
-        View::Final => post::finish(frame, &radiance, metered_ev.clone())?,
+        View::Final => {
+            post::finish(frame, &shading, (&radiance, metered_ev.clone()), sampling, &mut history.post)?
+        }
         view => views::show(frame, view, &shading, (&radiance, &hiz), metered_ev.clone())?,
     };
 

@@ -67,7 +67,14 @@ impl Renderer {
 
     /// Records and submits one frame, without waiting for it. A large scene arrives over several.
     pub fn draw(&mut self, scene: &mut Scene, request: &Request) -> Result<()> {
-        self.draw_with_budget(scene, request, UPLOAD_BUDGET)
+        let known = self.history.post.lut.problem.clone();
+        self.draw_with_budget(scene, request, UPLOAD_BUDGET)?;
+        if let Some(problem) =
+            self.history.post.lut.problem.as_ref().filter(|&now| Some(now) != known.as_ref())
+        {
+            log::warn!("{problem}");
+        }
+        Ok(())
     }
 
     /// Draws, and waits, until the whole scene has arrived and no list has overflowed.
@@ -75,6 +82,9 @@ impl Renderer {
         loop {
             self.draw_with_budget(scene, request, COMPLETING_UPLOAD_BUDGET)?;
             self.wait()?;
+            if let Some(problem) = &self.history.post.lut.problem {
+                return Err(Error::Lut(problem.clone()));
+            }
             if self.is_complete() {
                 return Ok(());
             }
@@ -112,6 +122,7 @@ impl Renderer {
         self.frames.collect_before_drawing()?;
         self.take_report();
 
+        self.history.post.lut.refresh(&request.settings);
         self.last = None;
         let (resident, history) = (&mut self.resident, &mut self.history);
         let drawn = self.frames.draw(&request.settings, request.time_passes, |frame| {
@@ -152,6 +163,9 @@ impl Renderer {
             return;
         };
         self.report = Report::new(&self.frames.latest, last.route);
+        if !self.is_complete() {
+            self.history.post.stillness.restart();
+        }
         let metered = self.frames.latest.index >= self.meter_from && self.is_complete();
         if metered && !std::mem::replace(&mut self.history.metered, true) {
             self.gpu.save_pipeline_cache();
@@ -178,6 +192,7 @@ impl Renderer {
     /// Meters exposure again, on the next complete frame.
     pub fn meter(&mut self) {
         self.history.metered = false;
+        self.history.post.stillness.restart();
         self.meter_from = self.frames.drawn() + 1;
     }
 

@@ -1,5 +1,6 @@
 //! The passes. Each is a function from handles to handles, with a shader of the same name.
 
+pub mod ao;
 pub mod cascades;
 pub mod crossover;
 pub mod cull;
@@ -14,5 +15,6 @@ pub mod post;
 pub mod queues;
 pub mod raster;
 pub mod resolve;
+pub mod ssr;
 pub mod views;
 pub mod visibility;

@@ -134,6 +134,15 @@ impl Scene {
         self.id
     }
 
+    /// Rises with every change to a table.
+    pub(crate) fn revision(&self) -> u64 {
+        self.geometries.revision
+            + self.images.revision
+            + self.materials.revision
+            + self.instances.revision
+            + self.lights.revision
+    }
+
     /// Adds a model's geometries, images and materials, but none of its nodes.
     pub fn add_resources(&mut self, model: &Model) -> ModelBase {
         let base = ModelBase {

@@ -93,7 +93,8 @@ pub struct Materials {
     pub bindings: Mirror<BindingData>,
     textures: Textures,
     filter: TextureFilter,
-    image_count: usize,
+    /// A replaced image may be in another colour space, and so have another key.
+    images_revision: Option<u64>,
     /// Every flag that some material has.
     flags: u32,
 }
@@ -105,7 +106,7 @@ impl Materials {
             bindings: Mirror::new(frame, "texture bindings")?,
             textures: Textures::default(),
             filter: frame.settings.texture.filter,
-            image_count: 0,
+            images_revision: None,
             flags: 0,
         })
     }
@@ -121,7 +122,7 @@ impl Materials {
 
     /// Returns whether anything changed. A material draws without the textures that have yet to arrive.
     pub fn update(&mut self, frame: &mut Frame, scene: &mut Scene, budget: &mut u64) -> Result<bool> {
-        if std::mem::replace(&mut self.image_count, scene.images.len()) != scene.images.len() {
+        if self.images_revision.replace(scene.images.revision) != Some(scene.images.revision) {
             scene.materials.forget_uploads();
         }
         let mut runs = scene.materials.take_changes();

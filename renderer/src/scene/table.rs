@@ -9,11 +9,13 @@ pub struct Table<T> {
     edited: Vec<u32>,
     /// Entries from here on are new since the last upload.
     uploaded: usize,
+    /// Rises with every change.
+    pub(super) revision: u64,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), edited: Vec::new(), uploaded: 0 }
+        Self { entries: Vec::new(), edited: Vec::new(), uploaded: 0, revision: 0 }
     }
 }
 
@@ -27,6 +29,7 @@ impl<T> Deref for Table<T> {
 
 impl<T> Extend<T> for Table<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, entries: I) {
+        self.revision += 1;
         self.entries.extend(entries);
     }
 }
@@ -34,7 +37,7 @@ impl<T> Extend<T> for Table<T> {
 impl<T> Table<T> {
     /// Returns the new entry's index.
     pub fn push(&mut self, entry: T) -> u32 {
-        self.entries.push(entry);
+        self.extend([entry]);
         self.entries.len() as u32 - 1
     }
 
@@ -43,10 +46,12 @@ impl<T> Table<T> {
         if (index as usize) < self.uploaded {
             self.edited.push(index);
         }
+        self.revision += 1;
         &mut self.entries[index as usize]
     }
 
     pub fn truncate(&mut self, len: usize) {
+        self.revision += u64::from(len < self.entries.len());
         self.entries.truncate(len);
         self.uploaded = self.uploaded.min(len);
     }

@@ -19,6 +19,12 @@ pub use view::View;
 groups! {
     exposure: Exposure,
     tonemap: Tonemap,
+    grade: Grade,
+    aa: Aa,
+    bloom: Bloom,
+    dof: Dof,
+    ao: Ao,
+    ssr: Ssr,
     background: Background,
     shadows: Shadows,
     texture: Textures,

@@ -22,6 +22,8 @@ choice! {
         GeometricNormal = "geometric-normal",
         /// Metres along the view axis; 0 where nothing was drawn.
         Depth = "depth",
+        /// Ambient occlusion; white is open to the sky.
+        Ao = "ao",
         /// A colour for each cluster.
         Clusters = "clusters",
         /// A colour for each triangle.
