@@ -69,7 +69,7 @@ void main() {
     view.layer = index;
     view.viewport = 0u;
     view.error_per_m = tweaks.lod.error_px * texel_m;
-    view.near_m = 0.0;
+    view.near_m = view.reach_m = 0.0;
     AT(p.views, index) = view;
     AT(p.cascades, index) = Cascade(clip_from_world, end_m, blend_m, texel_m, 2.0 * p.scene_depth_m);
 }

@@ -55,7 +55,9 @@ uint test_box(Box box, out float size_px) {
     float slack = p.has_lines ? 2.0 * LINE_DEPTH_BIAS : 1e-5;
     Footprint now = project(box, view.clip_from_world, view.size, margin_px);
     size_px = now.size_px;
-    if (now.outside && tweaks.culling.frustum) return OUTCOME_FRUSTUM;
+    vec3 gap = abs(box.center - view.eye) - abs(box.axes[0]) - abs(box.axes[1]) - abs(box.axes[2]);
+    bool out_of_reach = view.reach_m > 0.0 && length(max(gap, 0.0)) > view.reach_m;
+    if ((now.outside || out_of_reach) && tweaks.culling.frustum) return OUTCOME_FRUSTUM;
     if (!p.occlusion) return OUTCOME_VISIBLE;
     ivec3 corner = ivec3(view.corner, view.layer);
 #if LATE
@@ -145,7 +147,7 @@ uint test_cluster() {
         return OUTCOME_LOD;
     }
     bool is_surface = (geometry.flags & (GEOMETRY_LINES | GEOMETRY_POINTS)) == 0u;
-    bool both_sides = draws_back_faces(view.flags, geometry.flags, MATERIAL(instance.material).flags);
+    bool both_sides = draws_back_faces(view.flags, geometry.flags, MATERIAL(instance.material));
     if (tweaks.culling.cone && is_surface && !both_sides && faces_away(cluster, placement)) return OUTCOME_CONE;
 
     float size_px;

@@ -14,7 +14,7 @@ vec4 decode(vec4 texel) {
     case HINT_SECOND_NORMAL: return vec4(from_octahedral(texel.zw * 2.0 - 1.0), 1.0);
     // A pyramid's texel that is not wholly covered hides nothing, and reads as empty.
     case HINT_DEPTH: return texel.x > 0.0 ? vec4(vec3(metres_from_depth(texel.x)), 1.0) : vec4(0.0);
-    case HINT_SHADOW_DEPTH: return texel.x > 0.0 ? vec4(texel.xxx, 1.0) : vec4(0.0);
+    case HINT_SHADOW_DEPTH: case HINT_LOCAL_SHADOW_DEPTH: return texel.x > 0.0 ? vec4(texel.xxx, 1.0) : vec4(0.0);
     }
     return texel;
 }
@@ -36,6 +36,8 @@ vec3 show(vec4 value) {
     case HINT_COLOR: return srgb_from_linear(value.rgb);
     case HINT_RADIANCE: case HINT_SCALED_RADIANCE: return show_radiance(value.rgb);
     case HINT_NORMAL: case HINT_SECOND_NORMAL: return show_direction(value.xyz);
+    // Near planes differ from light to light, so this shows bands, a band for each doubling of distance.
+    case HINT_LOCAL_SHADOW_DEPTH: return vec3(value.a > 0.0 ? 0.6 + 0.35 * sin(log2(value.x) * 2.0) : 0.0);
     case HINT_MOTION: return show_motion(value.xy);
     case HINT_DEPTH: return value.a > 0.0 ? show_metres(value.x, p.hiz_top) : vec3(0.0);
     case HINT_SHADOW_DEPTH: return value.a > 0.0 ? show_shadow_depth(value.x) : vec3(0.0);

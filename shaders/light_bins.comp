@@ -2,7 +2,7 @@
 // thread tests the 32 lights of one mask word. Small tiles test only what their large tile kept.
 
 #include "lib/eye.glsl"
-#include "lib/scene.glsl"
+#include "lib/light_shaping.glsl"
 
 // A tile's slice of the view, in the camera's axes.
 struct Cell {
@@ -15,9 +15,11 @@ struct Cell {
 bool reaches(LightData light, Cell cell) {
     if (light.kind <= LIGHT_SUN) return false;
     vec3 position = from_origin(light.position_high, light.position_low) * p.eye.basis;
-    float extent_m = length(light.half_size) + light.half_size.x;
+    if (!tweaks.culling.lights) return true;
+    mat3 half_axes = mat3(p.eye.basis[0] * cell.half_size.x, p.eye.basis[1] * cell.half_size.y, p.eye.basis[2] * cell.half_size.z);
+    if (depth_in_hull(light, p.eye.basis * (cell.center - position), half_axes) < 0.0) return false;
     if (light.range_m > 0.0) {
-        float reach_m = light.range_m + extent_m;
+        float reach_m = light.range_m;
         if (length(max(abs(position - cell.center) - cell.half_size, 0.0)) > reach_m) return false;
         if (!p.eye.orthographic) {
             vec2 before = (cell.low_across * position.z - position.xy) * inversesqrt(1.0 + cell.low_across * cell.low_across);

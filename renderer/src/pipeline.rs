@@ -6,7 +6,8 @@ use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
-    ao, cascades, environment, hiz, inspect, light_bins, lighting, post, resolve, ssr, views, visibility,
+    ao, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, post, resolve, ssr, views,
+    visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -18,6 +19,7 @@ pub struct History {
     viewpoint: Option<Viewpoint>,
     camera_lists: Capacities,
     cascades: cascades::History,
+    pub local_shadows: local_shadows::History,
     environment: Option<environment::Prepared>,
     pub post: post::History,
     /// Whether exposure has been metered on a complete picture.
@@ -58,6 +60,12 @@ pub fn draw(
         cascades: frame.scoped("cascades", |frame| {
             cascades::draw(frame, (scene, contents), (&viewpoint, &hiz), route, &mut history.cascades)
         })?,
+        local_shadows: frame.scoped("local shadows", |frame| {
+            local_shadows::draw(frame, (scene, contents), &viewpoint, route, &mut history.local_shadows)
+        })?,
+        area_lights: contents.lights.any_sized.into(),
+        shaped_lights: contents.lights.any_shaped.into(),
+        ltc_table: if contents.lights.any_sized { lighting::ltc_table(frame)? } else { Sampled::default() },
         environment: environment::light(frame, scene, contents, &mut history.environment)?,
         albedo_table: lighting::albedo_table(frame)?,
         ambient_occlusion: ao::measure(frame, &eye, &gbuffer, sampling.seed)?,

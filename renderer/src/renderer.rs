@@ -11,7 +11,7 @@ use crate::pipeline::{self, Drawn, History};
 use crate::scene::{Resident, Scene};
 use crate::settings::RasterPath;
 use crate::shader::{Library, Wake};
-use crate::{Error, MAX_SIDE, Report, Request, Result, ShaderError};
+use crate::{AtlasOwner, Error, MAX_SIDE, Report, Request, Result, ShaderError};
 
 /// About two milliseconds of copying.
 const UPLOAD_BUDGET: u64 = 16 << 20;
@@ -199,6 +199,11 @@ impl Renderer {
     /// Of the latest frame that the GPU has finished.
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// Whose shadow each tile of the target `shadow-atlas` holds.
+    pub fn shadow_atlas(&self) -> Vec<AtlasOwner> {
+        self.history.local_shadows.owners()
     }
 
     /// The errors in watched shaders. Their last good versions keep drawing.

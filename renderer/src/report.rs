@@ -88,6 +88,9 @@ pub struct Stats {
     #[serde(flatten)]
     pub camera: Work,
     pub cascades: Work,
+    pub local_shadows: Work,
+    /// How many faces of local lights' shadows were drawn rather than kept.
+    pub shadow_faces_drawn: u32,
 }
 
 impl std::ops::Deref for Stats {
@@ -121,6 +124,8 @@ impl Report {
                 commands: frame.commands,
                 camera: work(visibility::CAMERA),
                 cascades: work(visibility::CASCADES),
+                local_shadows: work(visibility::LOCAL_SHADOWS),
+                shadow_faces_drawn: frame.report(visibility::LOCAL_SHADOWS).first().copied().unwrap_or(0),
             },
             gpu_ms: frame.gpu_ms,
             cpu_ms: frame.cpu_ms,

@@ -1,25 +1,41 @@
 // What one light adds to a surface, before shadows.
 
-#include "lib/brdf.glsl"
-#include "lib/scene.glsl"
+#include "lib/area_lights.glsl"
+#include "lib/light_shaping.glsl"
+
+// Between these angular radii a light turns from a point into a polygon. The polygon's integral is a
+// small difference of large terms, and loses its precision below them.
+const vec2 POINT_TO_AREA_RAD = vec2(0.008, 0.016);
 
 Reflected scaled(Reflected light, vec3 factor) { return Reflected(light.diffuse * factor, light.specular * factor); }
-
-// The window that KHR_lights_punctual recommends.
-float range_falloff(LightData light, float distance_squared) {
-    return light.range_m > 0.0 ? saturate(1.0 - square(distance_squared / square(light.range_m))) : 1.0;
-}
 
 Reflected reflect_sun(LightData light, Brdf brdf) {
     return scaled(reflect_light(brdf, -light.direction, light.half_size.x), light.intensity);
 }
 
+// The radius of a disc that would soften shadows as much.
+float light_radius_m(LightData light) {
+    return light.kind == LIGHT_ROUND ? light.half_size.x : 0.5 * (light.half_size.x + light.half_size.y);
+}
+
 // `offset` runs from the surface to the light.
 Reflected reflect_local(LightData light, Brdf brdf, vec3 offset) {
-    float distance_squared = max(dot(offset, offset), 1e-20);
-    vec3 to_light = offset * inversesqrt(distance_squared);
-    float cone = square(saturate(dot(to_light, -light.direction) * light.cone.x + light.cone.y));
-    float falloff = cone * range_falloff(light, distance_squared) / distance_squared;
-    if (falloff == 0.0) return Reflected(vec3(0.0), vec3(0.0));
-    return scaled(reflect_light(brdf, to_light, 0.0), light.intensity * falloff);
+    vec3 strength = shaping_at(light, -offset) * light.intensity;
+    Reflected reflected = Reflected(vec3(0.0), vec3(0.0));
+    if (max3(strength) == 0.0) return reflected;
+    float per_m = inversesqrt(max(dot(offset, offset), 1e-20));
+#if AREA_LIGHTS
+    float as_area = smoothstep(POINT_TO_AREA_RAD.x, POINT_TO_AREA_RAD.y, length(light.half_size) * per_m);
+    if (as_area < 1.0) {
+        float falloff = emitter_falloff(light, -offset * per_m) * per_m * per_m;
+        reflected = scaled(reflect_light(brdf, offset * per_m, light_radius_m(light) * per_m), vec3(falloff * (1.0 - as_area)));
+    }
+    if (as_area > 0.0) {
+        Reflected area = reflect_area(light, brdf, offset, p.lighting.ltc_table);
+        reflected = Reflected(reflected.diffuse + area.diffuse * as_area, reflected.specular + area.specular * as_area);
+    }
+    return scaled(reflected, strength);
+#else
+    return scaled(reflect_light(brdf, offset * per_m, 0.0), strength * (per_m * per_m));
+#endif
 }

@@ -30,14 +30,14 @@ Drawn drawn_in(uint slot) {
     drawn.work = unpack_work(AT(p.visible, slot));
     drawn.view = AT(p.views, drawn.work.view);
     InstanceData instance = INSTANCE(drawn.work.instance);
-    uint material_flags = MATERIAL(instance.material).flags;
+    MaterialData material = MATERIAL(instance.material);
     drawn.placement = placement_of(instance);
     drawn.geometry = GEOMETRY(instance.geometry);
     drawn.cluster = AT(drawn.geometry.clusters, drawn.work.index);
     drawn.mirrored = (instance.flags & INSTANCE_MIRRORED) != 0u;
     // With y down, a front face has a negative area.
-    drawn.culled_sign = draws_back_faces(drawn.view.flags, drawn.geometry.flags, material_flags) ? 0 : drawn.mirrored ? -1 : 1;
-    drawn.has_holes = has_holes(material_flags);
+    drawn.culled_sign = draws_back_faces(drawn.view.flags, drawn.geometry.flags, material) ? 0 : drawn.mirrored ? -1 : 1;
+    drawn.has_holes = has_holes(material.flags);
     drawn.tie = tie_breaker(drawn.work.instance, drawn.work.index);
     return drawn;
 }

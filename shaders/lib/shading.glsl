@@ -2,7 +2,7 @@
 
 #include "lib/cascades.glsl"
 #include "lib/environment.glsl"
-#include "lib/lights.glsl"
+#include "lib/local_shadows.glsl"
 
 // What is known of a point besides its material.
 struct Surroundings {
@@ -27,6 +27,12 @@ vec3 total(Shaded shaded) {
     return shaded.direct.diffuse + shaded.direct.specular + shaded.ambient.diffuse + shaded.ambient.specular + shaded.emitted;
 }
 
+// Jimenez's interleaved gradient noise. It changes only with the camera's jitter, so it averages out
+// over accumulated frames and stands still otherwise.
+float shadow_noise(ivec2 pixel) {
+    return fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + 7.31 * p.eye.jitter_px.x + 3.17 * p.eye.jitter_px.y);
+}
+
 bool is_lit(Reflected light) { return max3(light.diffuse + light.specular) > 0.0; }
 
 void add_light(inout Shaded shaded, uint index, Reflected light, float shadow) {
@@ -41,7 +47,7 @@ void add_suns(inout Shaded shaded, Surface surface, Brdf brdf, Surroundings arou
         Reflected reflected = reflect_sun(light, brdf);
         bool lit = is_lit(reflected) && (light.excludes & around.light_groups) == 0u;
         float shadow = lit ? 1.0 : 0.0;
-        if (lit && index == p.lighting.cascades.light) shadow = sun_shadow(surface.position, surface.geometric_normal, light.half_size.x);
+        if (lit && index == p.lighting.cascades.light) shadow = sun_shadow(surface.position, surface.geometric_normal, light.half_size.x, shadow_noise(around.pixel));
         if (rank == 0u) shaded.sun_shadow = shadow;
         if (lit) add_light(shaded, index, reflected, shadow);
     }
@@ -52,7 +58,10 @@ void add_local_light(inout Shaded shaded, uint index, Surface surface, Brdf brdf
     shaded.lights_tested++;
     if ((light.excludes & around.light_groups) != 0u) return;
     Reflected reflected = reflect_local(light, brdf, from_origin(light.position_high, light.position_low) - surface.position);
-    if (is_lit(reflected)) add_light(shaded, index, reflected, 1.0);
+    if (!is_lit(reflected)) return;
+    float shadow = 1.0;
+    if (LOCAL_SHADOWS != 0) shadow = local_shadow(index, light, surface.position, surface.geometric_normal, shadow_noise(around.pixel));
+    add_light(shaded, index, reflected, shadow);
 }
 
 // A tile has a bit for each light, and a summary with a bit for each word of those.

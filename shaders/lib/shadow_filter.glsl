@@ -10,6 +10,12 @@ struct Receiver {
     float depth;
     // How the surface's depth changes from texel to texel.
     vec2 slope;
+    // The part of the map that may be read.
+    vec2 first;
+    vec2 last;
+    // A penumbra's radius in texels: for each unit of depth between caster and receiver, and at most.
+    float penumbra_per_depth;
+    float widest_penumbra;
 };
 
 // The depths of the two by two texels that meet at a corner: top left, top right, bottom left, bottom right.
@@ -37,6 +43,45 @@ float filter_narrow(Sampled map, Receiver receiver) {
     lit += dot(lit_around(map, receiver, base + vec2(0.0, 2.0)), x.xyxy * y.zzww);
     lit += dot(lit_around(map, receiver, base + 2.0), x.zwzw * y.zzww);
     return lit / 16.0;
+}
+
+// Points spread evenly over the unit disc, turned by `noise`.
+vec2 disc_point(int index, int count, float noise) {
+    float angle = 2.399963 * float(index) + 2.0 * PI * noise;
+    return vec2(cos(angle), sin(angle)) * sqrt((float(index) + 0.5) / float(count));
+}
+
+// The share of the light that reaches the receiver. The penumbra widens with the distance to the
+// casters that a search finds, as in Fernando, "Percentage-Closer Soft Shadows".
+float filter_shadow(Sampled map, Receiver receiver, float noise) {
+    const int SEARCH_TAPS = 7, FILTER_TAPS = 16;
+    // The radius that the narrow filter has anyway.
+    const float NARROW = 1.5;
+    if (!tweaks.shadows.soft || receiver.widest_penumbra <= NARROW) return filter_narrow(map, receiver);
+
+    vec2 casters = vec2(0.0);
+    [[dont_unroll]] for (int tap = -1; tap < SEARCH_TAPS; tap++) {
+        // Taps crowd towards the middle, where the casters of narrow penumbras are.
+        vec2 point = tap < 0 ? vec2(0.0) : disc_point(tap, SEARCH_TAPS, noise);
+        vec2 offset = point * dot(point, point) * receiver.widest_penumbra;
+        vec2 corner = round(clamp(receiver.texel + offset, receiver.first, receiver.last));
+        vec4 penumbras = (depths_around(map, receiver, corner) - plane_around(receiver, corner)) * receiver.penumbra_per_depth;
+        // A caster counts only if its penumbra reaches this far.
+        vec4 counts = vec4(greaterThan(penumbras, vec4(max(length(offset) - NARROW, 0.0) * 0.7)));
+        casters += vec2(dot(min(penumbras, receiver.widest_penumbra), counts), dot(counts, vec4(1.0)));
+    }
+    if (casters.y == 4.0 * float(SEARCH_TAPS + 1)) return 0.0;
+    float radius = casters.x / max(casters.y, 1.0);
+    if (radius <= NARROW) return filter_narrow(map, receiver);
+
+    float lit = 0.0;
+    [[dont_unroll]] for (int tap = 0; tap < FILTER_TAPS; tap++) {
+        vec2 texel = clamp(receiver.texel + disc_point(tap, FILTER_TAPS, noise) * radius, receiver.first, receiver.last);
+        vec2 corner = round(texel), f = texel - corner + 0.5;
+        vec4 taps = lit_around(map, receiver, corner);
+        lit += mix(mix(taps.x, taps.y, f.x), mix(taps.z, taps.w, f.x), f.y);
+    }
+    return lit / float(FILTER_TAPS);
 }
 
 // How far to lift a point off its surface. The camera and the light each see a simplified surface,

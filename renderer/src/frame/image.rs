@@ -37,6 +37,8 @@ choice! {
         Depth = "depth",
         /// A light's reversed depth.
         ShadowDepth = "shadow-depth",
+        /// The reversed perspective depths of many lights.
+        LocalShadowDepth = "local-shadow-depth",
     }
 }
 

@@ -98,6 +98,16 @@ impl Frame<'_> {
         self.named.buffer::<T>(name).filter(|buffer| buffer.count() == count).cloned()
     }
 
+    /// Keeps the buffers whose names start so, although this frame does not ask for them.
+    pub fn keep_buffers_named(&mut self, prefix: &str) {
+        self.named.keep_buffers_named(prefix, self.index);
+    }
+
+    /// Adds CPU-side figures to the frame's reports.
+    pub fn note<T: Pod>(&mut self, name: &str, values: &[T]) {
+        self.slot.outcome.reports.push((name.into(), bytemuck::cast_slice(values).into()));
+    }
+
     /// Keeps something alive until this frame, and so every earlier one, has finished.
     pub fn keep(&mut self, resource: Arc<impl std::any::Any + Send + Sync>) {
         self.slot.resources.push(resource);

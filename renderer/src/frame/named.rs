@@ -46,6 +46,13 @@ impl Named {
         put(&mut self.buffers, name, (Box::new(buffer.clone()), frame));
     }
 
+    pub fn keep_buffers_named(&mut self, prefix: &str, frame: u64) {
+        self.buffers
+            .iter_mut()
+            .filter(|(name, _)| name.starts_with(prefix))
+            .for_each(|(_, held)| held.1 = frame);
+    }
+
     pub fn expose(&mut self, reading: Reading) {
         match self.readings.iter_mut().find(|held| held.name == reading.name) {
             Some(held) => *held = reading,

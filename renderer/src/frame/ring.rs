@@ -30,7 +30,7 @@ pub struct Finished {
     pub gpu_ms: f32,
     /// In order of first use, with repeats added up.
     pub passes: Vec<(String, f32)>,
-    reports: Vec<(String, Vec<u8>)>,
+    pub(super) reports: Vec<(String, Vec<u8>)>,
 }
 
 impl Finished {
@@ -122,8 +122,7 @@ impl Slot {
             }
         }
         let reports = self.reports.drain(..);
-        outcome.reports =
-            reports.map(|(name, _, place)| (name, self.staging.bytes(place).to_vec())).collect();
+        outcome.reports.extend(reports.map(|(name, _, place)| (name, self.staging.bytes(place).to_vec())));
         Ok(Some(outcome))
     }
 }

@@ -1,18 +1,19 @@
 //! The sun's shadow cascades. The GPU fits them to the depths that the camera sees in the same frame.
 
-use glam::{DMat3, DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
+use glam::{DMat3, DQuat, DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
 
 use super::cull::CullView;
 use super::eye::{Eye, Viewpoint};
 use super::hiz::{self, Depths};
-use super::queues::Capacities;
+use super::queues::{self, Capacities};
 use super::raster::{Route, Target};
 use super::visibility::{self, Views};
-use crate::Result;
 use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Write};
 use crate::gpu::{Format, Shape};
 use crate::scene::{Contents, Scene};
+use crate::settings::{Culling, Lod, Shadows};
 use crate::shader::{Compute, params, shared};
+use crate::{Camera, Result};
 
 shared! {
     pub struct Cascade {
@@ -76,6 +77,17 @@ pub struct History {
     capacities: Capacities,
     /// The last frame whose cascades left a pyramid behind.
     occluded_frame: Option<u64>,
+    /// The last cascades, the frame that drew them, and all that they depend on but the scene.
+    kept: Option<(Cascades, u64, Inputs)>,
+}
+
+#[derive(PartialEq)]
+struct Inputs {
+    camera: Camera,
+    size: UVec2,
+    sun: (u32, DQuat),
+    settings: (Shadows, Lod, Culling),
+    shader_generation: u64,
 }
 
 /// Texel sizes up to one that covers the whole scene. Snapping to a grid needs the camera's position
@@ -104,6 +116,7 @@ pub fn draw(
     let casts = |index: &&u32| scene.lights[**index as usize].light.shadows != Some(false);
     let sun = contents.lights.suns.iter().find(casts).filter(|_| frame.settings.shadows.enabled);
     let (Some(&light), false) = (sun, contents.bounds.is_empty()) else {
+        history.kept = None;
         return Ok(Cascades { light: u32::MAX, fits: Read::default(), map: Sampled::default() });
     };
 
@@ -121,6 +134,32 @@ pub fn draw(
     let has_history = had_pyramid && history.occluded_frame == Some(frame.index - 1);
     history.occluded_frame = hiz.is_some().then_some(frame.index);
 
+    let views = frame.buffer("cascades views", CASCADES)?;
+    let fits = frame.buffer("cascades fits", CASCADES)?;
+    let settings = frame.settings;
+    let inputs = Inputs {
+        camera: viewpoint.camera,
+        size: viewpoint.eye.size,
+        sun: (light, scene.lights[light as usize].rotation),
+        settings: (settings.shadows.clone(), settings.lod.clone(), settings.culling.clone()),
+        shader_generation: frame.shader_generation(),
+    };
+    // Cascades are kept only once the frame that drew them is known to have drawn everything.
+    let latest = frame.latest();
+    let sound = |drawn: u64| {
+        drawn <= latest.index && !visibility::ALL.iter().any(|name| queues::overflowed(latest, name))
+    };
+    let same_scene = settings.shadows.cache && !contents.surfaces_changed;
+    let unchanged = history.kept.take().filter(|(_, _, before)| same_scene && *before == inputs);
+    if let Some(kept) = unchanged.as_ref().filter(|(_, drawn, _)| sound(*drawn)) {
+        let cascades = kept.0.clone();
+        history.kept = unchanged;
+        frame.keep_buffers_named(visibility::CASCADES);
+        return Ok(cascades);
+    }
+    let drawn =
+        unchanged.filter(|(_, drawn, _)| *drawn > latest.index).map_or(frame.index, |(_, drawn, _)| drawn);
+
     // Right, down and forward, as in the camera's clip space, so that triangles keep their winding.
     let rotation = DMat3::from_quat(scene.lights[light as usize].rotation.normalize());
     let basis = rotation * DMat3::from_diagonal(DVec3::new(1.0, -1.0, -1.0));
@@ -128,8 +167,6 @@ pub fn draw(
     let half_size =
         (basis.transpose().abs() * bounds.size() * 0.5).max(DVec3::splat(bounds.radius() * 0.01 + 1e-9));
     let scene_radius_m = half_size.x.max(half_size.y);
-    let views = frame.buffer("cascade views", CASCADES)?;
-    let fits = frame.buffer("cascade fits", CASCADES)?;
     let params = Fit {
         eye: viewpoint.eye.clone(),
         hiz_top: hiz::top(camera_hiz),
@@ -156,5 +193,7 @@ pub fn draw(
         Target { depth_only: true.into(), depth: map.atomic(), size: map.size(), ..Target::default() };
     let set = Views { name: visibility::CASCADES, views: &views, target, depths: &depths, hiz: hiz.as_ref() };
     visibility::draw(frame, contents, set, route, &mut history.capacities)?;
-    Ok(Cascades { light, fits: fits.read(), map: map.sampled() })
+    let cascades = Cascades { light, fits: fits.read(), map: map.sampled() };
+    history.kept = Some((cascades.clone(), drawn, inputs));
+    Ok(cascades)
 }

@@ -30,6 +30,9 @@ shared! {
         /// The LOD error allowed at one metre; for an orthographic view, anywhere.
         pub error_per_m: f32,
         pub near_m: f32,
+        /// Nothing farther from the eye matters; 0 if there is no such limit.
+        pub reach_m: f32,
+        pub spare: Vec3,
     }
     pub const VIEW_ORTHOGRAPHIC: u32 = 1;
     pub const VIEW_HAS_HISTORY: u32 = 2;

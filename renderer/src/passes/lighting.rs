@@ -6,13 +6,14 @@ use super::cascades::Cascades;
 use super::environment::EnvironmentLight;
 use super::eye::Eye;
 use super::light_bins::LightBins;
+use super::local_shadows::LocalShadows;
 use super::resolve::GBuffer;
 use super::visibility::Visibility;
 use crate::Result;
 use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Storage};
 use crate::gpu::Format;
 use crate::scene::SceneData;
-use crate::shader::{Compute, params};
+use crate::shader::{Compute, Variant, params};
 
 params! {
     /// What shaders know as `p.lighting`: all that `shade` in `lib/shading.glsl` reads.
@@ -21,7 +22,13 @@ params! {
         /// Indices of lights.
         pub suns: Read<u32>,
         pub cascades: Cascades,
+        pub local_shadows: LocalShadows,
         pub bins: LightBins,
+        /// Whether any light has a size, and whether any has a profile, a slide or a hull.
+        pub area_lights: Variant,
+        pub shaped_lights: Variant,
+        /// Only where there are area lights.
+        pub ltc_table: Sampled,
         pub albedo_table: Sampled,
         /// Optional; in the first channel, 1 is open to the sky.
         pub ambient_occlusion: Sampled,
@@ -56,16 +63,26 @@ params! {
 
 const SHADE: Compute<Shade> = Compute::new("lighting");
 const INTEGRATE: Compute<Integrate> = Compute::new("albedo_table");
+const FIT: Compute<Integrate> = Compute::new("ltc_table");
 
 /// How much light the specular lobe returns, by view angle and roughness.
 pub fn albedo_table(frame: &mut Frame) -> Result<Sampled> {
-    let desc = Desc::new(Format::RG32F, UVec2::splat(32), None);
+    table(frame, INTEGRATE, Format::RG32F)
+}
+
+/// The matrices that take the specular lobe to a cosine, for area lights.
+pub fn ltc_table(frame: &mut Frame) -> Result<Sampled> {
+    table(frame, FIT, Format::RGBA32F)
+}
+
+fn table(frame: &mut Frame, pass: Compute<Integrate>, format: Format) -> Result<Sampled> {
+    let desc = Desc::new(format, UVec2::splat(32), None);
     // Naming it after the generation has it made again when a shader is edited.
-    let name = format!("albedo table {}", frame.shader_generation());
+    let name = format!("{} {}", pass.0.name, frame.shader_generation());
     let is_new = frame.kept_image(&name, desc).is_none();
     let table = frame.image(&name, desc)?;
     if is_new {
-        frame.dispatch(INTEGRATE, table.size(), Integrate { table: table.storage() })?;
+        frame.dispatch(pass, table.size(), Integrate { table: table.storage() })?;
     }
     Ok(table.sampled())
 }

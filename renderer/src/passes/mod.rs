@@ -10,6 +10,7 @@ pub mod hiz;
 pub mod inspect;
 pub mod light_bins;
 pub mod lighting;
+pub mod local_shadows;
 pub mod pick;
 pub mod post;
 pub mod queues;

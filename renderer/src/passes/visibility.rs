@@ -15,7 +15,8 @@ use crate::shader::params;
 /// The names of the sets of views, under which their lists and counters are reported.
 pub const CAMERA: &str = "camera";
 pub const CASCADES: &str = "cascades";
-pub const ALL: [&str; 2] = [CAMERA, CASCADES];
+pub const LOCAL_SHADOWS: &str = "local shadow";
+pub const ALL: &[&str] = &[CAMERA, CASCADES, LOCAL_SHADOWS];
 
 params! {
     /// What shaders know as `p.visibility`. See `lib/visible.glsl`.

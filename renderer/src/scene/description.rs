@@ -11,7 +11,7 @@ use sconce_assets::material::Material;
 use sconce_assets::model::Model;
 use sconce_assets::texture::Texture;
 
-use super::{Table, WorldBox};
+use super::{Shaping, Table, WorldBox};
 
 /// One geometry, with one material, in one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,12 +54,13 @@ pub struct PlacedLight {
     pub rotation: DQuat,
     /// See [`Instance::light_groups`].
     pub excludes: u32,
+    pub shaping: Shaping,
 }
 
 impl PlacedLight {
     pub fn new(light: Light, position: DVec3, direction: DVec3) -> Self {
         let rotation = crate::Camera::looking_at(DVec3::ZERO, direction, 1.0).rotation;
-        Self { light, position, rotation, excludes: 0 }
+        Self { light, position, rotation, excludes: 0, shaping: Shaping::default() }
     }
 
     pub fn direction(&self) -> DVec3 {

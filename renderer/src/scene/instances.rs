@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{Mat3, Vec3};
 
 use super::batches::Batches;
+use super::casters::{CasterChanges, Casters};
 use super::materials::flags;
 use super::mirror::Mirror;
 use super::{Instance, Scene, split};
@@ -67,6 +68,7 @@ pub struct Instances {
     pub records: Mirror<InstanceData>,
     pub previous: Mirror<InstanceData>,
     pub batches: Batches,
+    pub casters: Casters,
     /// The runs in which `previous` differs.
     moved: Vec<Range<usize>>,
 }
@@ -77,6 +79,7 @@ impl Instances {
             records: Mirror::new(frame, "instances")?,
             previous: Mirror::new(frame, "previous instances")?,
             batches: Batches::new(frame)?,
+            casters: Casters::default(),
             moved: Vec::new(),
         })
     }
@@ -85,7 +88,12 @@ impl Instances {
         !self.moved.is_empty()
     }
 
-    pub fn update(&mut self, frame: &mut Frame, scene: &mut Scene) -> Result<()> {
+    pub fn update(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        changes: &mut CasterChanges,
+    ) -> Result<()> {
         let (before, count) = (self.records.buffer().count() as usize, scene.instances.len());
         if count > MAX_INSTANCES {
             return Err(Error::Limit(format!(
@@ -100,6 +108,7 @@ impl Instances {
             let added = Vec::from_iter((before < count).then_some(before..count));
             frame.copy_runs(&self.records.buffer(), &self.previous.buffer(), &added);
             self.batches.update(frame, scene, &runs)?;
+            self.casters.update_instances(scene, &runs, changes);
         }
         self.moved = runs;
         Ok(())

@@ -1,12 +1,14 @@
 //! Lights on the GPU.
 
-use glam::{DVec3, Vec2, Vec3};
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use sconce_assets::light::LightKind;
 
 use super::mirror::Mirror;
-use super::{PlacedLight, Table, split};
+use super::{LightTexture, PlacedLight, Shaping, Table, split, upload_texture};
 use crate::Result;
-use crate::frame::Frame;
+use crate::frame::{Frame, Image};
 use crate::shader::shared;
 
 shared! {
@@ -27,8 +29,10 @@ shared! {
         right: Vec3,
         /// Half a rectangle's sides, or a radius and half a length. A sun's radius is an angle.
         half_size: Vec2,
-        /// Keeps the size a multiple of 16 bytes, for wide loads.
-        spare: Vec2,
+        /// One more than the slots of its profile and of its slide, or 0, as two u16.
+        textures: u32,
+        /// Its first plane, and in the top byte their number. They are in world axes, from the light.
+        hull: u32,
     }
     /// Gives no light.
     const LIGHT_OFF: u32 = 0;
@@ -62,7 +66,9 @@ fn record(placed: &PlacedLight) -> LightData {
         LightKind::Line { length_m: 0.0 } => (LIGHT_ROUND, Vec2::ZERO),
         LightKind::Tube { radius_m, length_m } => (LIGHT_TUBE, Vec2::new(radius_m, length_m * 0.5)),
         LightKind::Line { length_m } => (LIGHT_TUBE, Vec2::Y * length_m * 0.5),
-        LightKind::Rect { size_m } => (LIGHT_RECT, size_m * 0.5),
+        LightKind::Rect { size_m } => {
+            (LIGHT_RECT, (size_m.abs() * 0.5).max(Vec2::splat(size_m.length() * 1e-3)))
+        }
     };
     let cone = match light.kind {
         LightKind::Spot { inner_rad, outer_rad } => {
@@ -83,7 +89,8 @@ fn record(placed: &PlacedLight) -> LightData {
         cone,
         right: (placed.rotation * DVec3::X).as_vec3(),
         half_size: half_size.abs(),
-        spare: Vec2::ZERO,
+        textures: 0,
+        hull: 0,
     }
 }
 
@@ -96,35 +103,100 @@ pub struct LightSummary {
     pub local_count: u32,
     pub local_candela: f32,
     pub any_excludes: bool,
+    pub any_sized: bool,
+    pub any_shaped: bool,
+    /// The other lights that cast shadows, and those that leave it to the settings.
+    pub casters: Vec<u32>,
+    pub undecided_casters: Vec<u32>,
+}
+
+impl LightSummary {
+    fn new(lights: &[PlacedLight]) -> Self {
+        let mut summary = Self::default();
+        for (index, placed) in (0..).zip(lights).filter(|(_, placed)| strength(placed) > 0.0) {
+            summary.any_excludes |= placed.excludes != 0;
+            if is_sun(placed) {
+                summary.suns.push(index);
+                continue;
+            }
+            summary.local_count += 1;
+            summary.local_candela += strength(placed);
+            summary.any_sized |= !matches!(placed.light.kind, LightKind::Point | LightKind::Spot { .. });
+            summary.any_shaped |= placed.shaping != Shaping::default();
+            match placed.light.shadows {
+                Some(true) => summary.casters.push(index),
+                Some(false) => {}
+                None => summary.undecided_casters.push(index),
+            }
+        }
+        summary
+            .suns
+            .sort_by(|a, b| strength(&lights[*b as usize]).total_cmp(&strength(&lights[*a as usize])));
+        summary
+    }
 }
 
 pub struct Lights {
     pub records: Mirror<LightData>,
-    pub summary: LightSummary,
+    pub planes: Mirror<Vec4>,
+    pub summary: Arc<LightSummary>,
+    textures: Vec<(LightTexture, Image)>,
 }
 
 impl Lights {
     pub fn new(frame: &Frame) -> Result<Self> {
-        Ok(Self { records: Mirror::new(frame, "lights")?, summary: LightSummary::default() })
+        let (records, planes) = (Mirror::new(frame, "lights")?, Mirror::new(frame, "light hulls")?);
+        Ok(Self { records, planes, summary: Arc::default(), textures: Vec::new() })
     }
 
-    pub fn update(&mut self, frame: &mut Frame, table: &mut Table<PlacedLight>) -> Result<()> {
+    /// Returns whether textures may have been uploaded.
+    pub fn update(&mut self, frame: &mut Frame, table: &mut Table<PlacedLight>) -> Result<bool> {
         let runs = table.take_changes();
         if runs.is_empty() && self.records.buffer().count() as usize == table.len() {
-            return Ok(());
+            return Ok(false);
         }
-        let mut summary = LightSummary::default();
-        for (index, placed) in (0..).zip(table.iter()).filter(|(_, placed)| strength(placed) > 0.0) {
-            summary.any_excludes |= placed.excludes != 0;
-            if is_sun(placed) {
-                summary.suns.push(index);
-            } else {
-                summary.local_count += 1;
-                summary.local_candela += strength(placed);
+        let was_shaped = std::mem::replace(&mut self.summary, Arc::new(LightSummary::new(table))).any_shaped;
+        if was_shaped || self.summary.any_shaped {
+            return self.upload_shaped(frame, table).map(|()| true);
+        }
+        self.records.update(frame, table.len(), &runs, |index| record(&table[index])).map(|()| false)
+    }
+
+    /// Hulls lie end to end, so an edit to one light moves those of others, and all are uploaded.
+    fn upload_shaped(&mut self, frame: &mut Frame, lights: &[PlacedLight]) -> Result<()> {
+        let before = std::mem::take(&mut self.textures);
+        let (mut records, mut planes) = (Vec::new(), Vec::new());
+        for placed in lights {
+            let Shaping { profile, projection, hull } = &placed.shaping;
+            let mut textures = 0;
+            for (shift, texture) in [(0, profile), (16, projection)] {
+                let Some(texture) = texture else { continue };
+                let find = |held: &[(LightTexture, Image)]| {
+                    held.iter().find(|it| it.0 == *texture).map(|it| it.1.clone())
+                };
+                let srgb = texture.0.srgb.unwrap_or(!texture.0.format.is_float());
+                let known = find(&self.textures).or_else(|| find(&before));
+                let image = known
+                    .map_or_else(|| upload_texture(frame, "light texture", &texture.0, srgb, false), Ok)?;
+                textures |= (image.raw.sampled_slot + 1) << shift;
+                if find(&self.textures).is_none() {
+                    self.textures.push((texture.clone(), image));
+                }
             }
+            let hull = &hull[..hull.len().min(255)];
+            records.push(LightData {
+                textures,
+                hull: planes.len() as u32 | (hull.len() as u32) << 24,
+                ..record(placed)
+            });
+            planes.extend(
+                hull.iter().map(|plane| (placed.rotation.as_quat() * plane.truncate()).extend(plane.w)),
+            );
         }
-        summary.suns.sort_by(|a, b| strength(&table[*b as usize]).total_cmp(&strength(&table[*a as usize])));
-        self.summary = summary;
-        self.records.update(frame, table.len(), &runs, |index| record(&table[index]))
+        frame.keep(Arc::new(before));
+        self.records.resize(frame, records.len())?;
+        self.planes.resize(frame, planes.len())?;
+        frame.write(&self.records.buffer(), &records)?;
+        frame.write(&self.planes.buffer(), &planes)
     }
 }

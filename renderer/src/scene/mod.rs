@@ -1,9 +1,11 @@
 //! The scene: its description on the CPU, and its mirror on the GPU.
 
 mod batches;
+mod casters;
 mod description;
 mod geometries;
 mod instances;
+mod light_shaping;
 mod lights;
 mod materials;
 mod mirror;
@@ -14,6 +16,7 @@ mod world_box;
 
 pub use description::{Environment, Instance, ModelBase, PlacedLight, Scene, Sky};
 pub use instances::MAX_INSTANCES;
+pub use light_shaping::{LightTexture, Shaping};
 pub(crate) use lights::{LightData, LightSummary};
 pub(crate) use resident::{Contents, Resident, SceneData, split};
 pub use table::Table;

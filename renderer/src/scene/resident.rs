@@ -1,8 +1,11 @@
 //! The scene on the GPU. Each frame uploads only what changed, and of large changes only a part.
 
-use glam::{DVec3, Vec3};
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3, Vec4};
 
 use super::batches::CullBox;
+use super::casters::CasterChanges;
 use super::geometries::{Geometries, GeometryData};
 use super::instances::{InstanceData, Instances};
 use super::lights::Lights;
@@ -27,6 +30,7 @@ params! {
         materials: Read<MaterialData>,
         bindings: Read<BindingData>,
         pub lights: Read<LightData>,
+        light_planes: Read<Vec4>,
         any_moved: bool,
     }
 }
@@ -36,7 +40,10 @@ params! {
 pub struct Contents {
     pub data: SceneData,
     pub bounds: WorldBox,
-    pub lights: LightSummary,
+    pub lights: Arc<LightSummary>,
+    pub caster_changes: CasterChanges,
+    /// Whether anything that the camera or a light sees has moved, come or gone.
+    pub surfaces_changed: bool,
     pub most_groups: usize,
     pub has_lines: bool,
     pub has_cutouts: bool,
@@ -86,9 +93,16 @@ impl Resident {
         if geometries.reshaped || materials_before != scene.materials.len() {
             scene.instances.forget_uploads();
         }
-        self.instances.update(frame, scene)?;
-        self.lights.update(frame, &mut scene.lights)?;
-        if geometries.uploaded || restyled {
+        let mut caster_changes = CasterChanges::default();
+        self.instances.update(frame, scene, &mut caster_changes)?;
+        if restyled {
+            self.instances.casters.update_materials(scene, self.materials.is_complete(), &mut caster_changes);
+        }
+        if geometries.uploaded {
+            caster_changes.add_everywhere();
+        }
+        let new_slides = self.lights.update(frame, &mut scene.lights)?;
+        if geometries.uploaded || restyled || new_slides {
             frame.publish();
         }
         if !self.geometries.is_complete() || !self.materials.is_complete() {
@@ -107,12 +121,15 @@ impl Resident {
             materials: self.materials.records.buffer().read(),
             bindings: self.materials.bindings.buffer().read(),
             lights: self.lights.records.buffer().read(),
+            light_planes: self.lights.planes.buffer().read(),
             any_moved: self.instances.any_moved(),
         };
         Ok(Contents {
             data,
             bounds: self.instances.batches.bounds,
             lights: self.lights.summary.clone(),
+            surfaces_changed: self.instances.any_moved() || !caster_changes.is_empty(),
+            caster_changes,
             most_groups: self.geometries.most_groups,
             has_lines: self.geometries.has_lines,
             has_cutouts: self.materials.has_cutouts(),

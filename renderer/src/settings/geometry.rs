@@ -46,6 +46,8 @@ group! {
         cone: bool = true,
         /// Skip the backs of single-sided triangles. Off, every material is double-sided.
         backface: bool = true,
+        /// Shade each screen tile with only the lights that reach it.
+        lights: bool = true,
     }
 }
 

@@ -10,6 +10,14 @@ group! {
         distance: f32 = 0.0 => 0.0..=100_000.0,
         /// Texels along each side of a cascade.
         resolution: u32 = 2048 => 256.0..=4096.0,
+        /// Soften shadows by the light's size and the distance from their casters.
+        soft: bool = true,
+        /// Whether a model's own point and spot lights cast shadows, which glTF cannot say.
+        imported_lights: bool = true,
+        /// How fine the shadows of lights other than the sun are, in texels for each pixel that they reach.
+        local_detail: f32 = 0.5 => 0.05..=4.0,
+        /// Redraw a shadow only when its light, or something that it reaches, has changed.
+        cache: bool = true,
     }
 }
 
@@ -25,5 +33,7 @@ group! {
 impl Settings {
     pub(super) fn make_lighting_plain(&mut self) {
         self.shadows.resolution = 2048;
+        self.shadows.imported_lights = false;
+        self.shadows.cache = false;
     }
 }

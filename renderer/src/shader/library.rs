@@ -302,3 +302,7 @@ fn watch(
     })?;
     Ok(watcher)
 }
+
+#[cfg(test)]
+#[path = "layout_test.rs"]
+mod layout_test;

@@ -1,10 +1,14 @@
 //! The renderer's tests. All run on a real Vulkan device, under validation with synchronisation checks.
 
 mod antialiasing;
+mod area_lights;
 mod culling;
 mod display;
 mod effects;
 mod lighting;
 mod rasterisers;
+mod scenes;
+mod shaders;
+mod shadows;
 mod stage;
 mod textures;
