@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use glam::{DVec3, UVec2};
 use sconce_assets::progress::Progress;
 use sconce_assets::texture::Pixels;
-use sconce_renderer::scene::Scene;
+use sconce_renderer::scene::{Scene, WorldBox};
 use sconce_renderer::settings::{ExposureMode, Settings};
 use sconce_renderer::{Camera, Renderer, Request};
 
@@ -14,7 +14,7 @@ use crate::command::{self, Session};
 use crate::document::Id;
 use crate::document::keys::{EXPOSURE, FOV};
 use crate::files;
-use crate::stage::{self, Item};
+use crate::stage::Item;
 
 /// The longest side of an image.
 pub const LARGEST_SIDE: u32 = sconce_renderer::MAX_SIDE;
@@ -68,7 +68,7 @@ pub fn draw(
 pub fn overview(session: &Session, aspect: f64, vertical_fov_rad: Option<f32>) -> Camera {
     let fov = vertical_fov_rad.unwrap_or((crate::document::Record::empty().number(FOV) as f32).to_radians());
     let camera = Camera::looking_at(DVec3::new(0.55, 0.4, 1.0), DVec3::ZERO, fov);
-    stage::frame(camera, session.stage().scene.bounds(), aspect).0
+    session.stage().frame(camera, &[Item::Root], WorldBox::EMPTY, aspect).0
 }
 
 /// The picture from one of the scene's cameras, or else an overview, with the document's settings.

@@ -22,6 +22,7 @@ pub use error::{Error, Result};
 pub use frame::Hint;
 pub use gpu::{Gpu, GpuOptions};
 pub use passes::local_shadows::AtlasOwner;
+pub use passes::overlay::Overlay;
 pub use renderer::{Renderer, RendererOptions};
 pub use report::{Funnel, Report, Stats, Work};
 pub use request::{MAX_SIDE, Preview, Request};

@@ -6,8 +6,8 @@ use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
-    ao, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, post, resolve, ssr, views,
-    visibility,
+    ao, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, overlay, post, resolve,
+    ssr, views, visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -83,6 +83,7 @@ pub fn draw(
         }
         view => views::show(frame, view, &shading, (&radiance, &hiz), metered_ev.clone())?,
     };
+    let picture = overlay::draw(frame, request.overlay, &shading, request.camera.position, picture)?;
 
     history.viewpoint = Some(viewpoint.clone());
     Ok(Drawn {

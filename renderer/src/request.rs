@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use crate::Camera;
 use crate::settings::{Settings, View};
+use crate::{Camera, Overlay};
 
 /// The longest side of a picture, in pixels.
 pub const MAX_SIDE: u32 = 16384;
@@ -24,6 +24,7 @@ pub struct Request {
     pub settings: Settings,
     pub view: View,
     pub previews: Vec<Preview>,
+    pub overlay: Overlay,
     /// Time each pass. The timestamps keep passes from overlapping, so the frame takes a little longer.
     pub time_passes: bool,
 }
@@ -36,6 +37,7 @@ impl Request {
             settings: Settings::default(),
             view: View::Final,
             previews: Vec::new(),
+            overlay: Overlay::default(),
             time_passes: false,
         }
     }

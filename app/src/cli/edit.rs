@@ -26,18 +26,6 @@ pub struct Args {
     device: DeviceOptions,
 }
 
-impl Args {
-    /// A lone word that names no file, and is very like a command.
-    pub fn mistyped_command<'a>(&self, commands: impl Iterator<Item = &'a str>) -> Option<(&str, &'a str)> {
-        let word = self
-            .files
-            .first()
-            .filter(|path| !path.exists() && path.extension().is_none() && path.iter().count() == 1)?
-            .to_str()?;
-        Some((word, sconce_renderer::settings::nearest(word, commands)?))
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
     let Args { files, scene, device, .. } = args;
     let setup = Setup {

@@ -16,6 +16,7 @@ mod shaders;
 mod texture;
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -23,6 +24,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use sconce_renderer::Renderer;
 use sconce_renderer::gpu::Gpu;
+use sconce_renderer::settings::nearest;
 
 #[derive(Parser)]
 #[command(name = "sconce", version, about, args_conflicts_with_subcommands = true)]
@@ -67,16 +69,23 @@ impl Cli {
             Some(Command::Shaders(args)) => shaders::run(args),
             Some(Command::Settings(args)) => settings::run(args),
             Some(Command::Doctor) => doctor::run(),
-            None => {
-                match self.editor.mistyped_command(Self::command().get_subcommands().map(|it| it.get_name()))
-                {
-                    Some((word, nearest)) => Err(WrongCall(format!(
-                        "'{word}' is no file and no command; the nearest is '{nearest}'"
-                    ))
-                    .into()),
-                    None => edit::run(self.editor),
-                }
+            None => edit::run(self.editor),
+        }
+    }
+
+    /// A bare first word that names no file would otherwise open the editor, or be blamed on what follows it.
+    fn check_first_word() -> Result<()> {
+        let (word, program) = (std::env::args_os().nth(1).unwrap_or_default(), Self::command());
+        let is_bare = |word: &&str| {
+            !word.is_empty() && word.chars().all(char::is_alphabetic) && !Path::new(word).exists()
+        };
+        let commands = || program.get_subcommands().map(|command| command.get_name()).chain(["help"]);
+        match word.to_str().filter(is_bare).and_then(|word| Some((word, nearest(word, commands())?))) {
+            Some((word, nearest)) if word != nearest => {
+                Err(WrongCall(format!("'{word}' is no file and no command; the nearest is '{nearest}'"))
+                    .into())
             }
+            _ => Ok(()),
         }
     }
 }
@@ -114,7 +123,7 @@ pub fn describe(error: &anyhow::Error) -> String {
 pub fn main() -> ExitCode {
     let process_start = Instant::now();
     crate::logger::install();
-    let Err(error) = Cli::parse().run(process_start) else {
+    let Err(error) = Cli::check_first_word().and_then(|()| Cli::parse().run(process_start)) else {
         return ExitCode::SUCCESS;
     };
     eprintln!("error: {}", describe(&error));

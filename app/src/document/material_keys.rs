@@ -32,7 +32,7 @@ properties! {
     /// The colour of the light that the surface gives off.
     EMISSIVE = "emissive": BLACK;
     /// The luminance of a white emissive colour.
-    EMISSIVE_STRENGTH = "emissive_strength" "nt": number(1.0, 0.0, LARGEST);
+    EMISSIVE_STRENGTH = "emissive_strength" "nits": number(1.0, 0.0, LARGEST);
     /// How opacity is used.
     ALPHA_MODE = "alpha_mode": Type::Choice { default: "opaque", words: ALPHA_WORDS };
     /// How much of what lies behind is covered.

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use file::SceneFile;
-pub use property::{Key, Mark, Property, Type, Value, tidy};
+pub use property::{Key, Mark, Property, Type, Value, caption, tidy};
 pub use read::ReadError;
 pub use record::Record;
 pub use schema::{Kind, setting_key};

@@ -208,10 +208,34 @@ pub type Key = &'static Property;
 impl Property {
     /// The last part of its word, as a caption.
     pub fn label(&self) -> String {
-        let word = self.word.rsplit('.').next().unwrap_or_default().replace('_', " ");
-        let mut letters = word.chars();
-        letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+        match self.word.rsplit('.').next().unwrap_or_default().trim_end_matches("_texture") {
+            "emissive_strength" => "Luminance".into(),
+            "clearcoat_roughness" => "Coat roughness".into(),
+            "sheen_roughness" => "Sheen spread".into(),
+            "diffuse_transmission" => "Translucency".into(),
+            "metallic_roughness" => "Metal and rough".into(),
+            "fov" => "Field of view".into(),
+            word => {
+                caption(SUFFIXES.iter().find_map(|(suffix, _)| word.strip_suffix(suffix)).unwrap_or(word))
+            }
+        }
     }
+}
+
+/// The ends of settings' keys that name a unit.
+pub(super) const SUFFIXES: [(&str, &str); 5] =
+    [("_px", "px"), ("_m", "m"), ("_deg", "°"), ("_k", "K"), ("_ev", "EV")];
+
+/// A key's word as the start of a line.
+pub fn caption(word: &str) -> String {
+    let is_short_for = ["aa", "ao", "dof", "ev", "gi", "ior", "lod", "lut", "ssaa", "ssr", "taa"];
+    let words: Vec<String> = word
+        .split('_')
+        .map(|it| if is_short_for.contains(&it) { it.to_uppercase() } else { it.into() })
+        .collect();
+    let text = words.join(" ");
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
 impl fmt::Debug for Property {

@@ -112,7 +112,12 @@ fn setting_property(setting: &'static Setting) -> Property {
         settings::Kind::Choice(words) => Type::Choice { default: word, words },
         settings::Kind::File => Type::File,
     };
-    Property { word: &setting.key, holds, unit: "", help: setting.help }
+    let word = setting.key.replace('.', "_");
+    let unit = super::property::SUFFIXES
+        .iter()
+        .find(|(suffix, _)| word.ends_with(suffix))
+        .map_or("", |(_, unit)| unit);
+    Property { word: &setting.key, holds, unit, help: setting.help }
 }
 
 /// The property of one of the renderer's settings.

@@ -53,10 +53,14 @@ impl Editor {
             ui.ctx().text_edit_focused() || !self.bench.dialogs.is_empty() || ui.ctx().any_popup_open();
         let bar = Frame::new().fill(theme::WINDOW).inner_margin(Margin::symmetric(8, 3));
         Panel::top("menus")
+            .resizable(false)
+            .exact_size(28.0)
             .frame(bar)
             .show_separator_line(false)
             .show(ui, |ui| bars::menus(ui, &mut self.bench));
         Panel::bottom("status")
+            .resizable(false)
+            .exact_size(24.0)
             .frame(bar)
             .show_separator_line(false)
             .show(ui, |ui| bars::status(ui, &mut self.bench));

@@ -199,8 +199,7 @@ fn light_rows(ui: &mut Ui, bench: &mut Workbench, lights: &Properties) {
 }
 
 fn camera_rows(ui: &mut Ui, bench: &mut Workbench, cameras: &Properties) {
-    cameras.row(ui, bench, FOV, "Field of view");
-    cameras.rows(ui, bench, &[ORTHO_HEIGHT]);
+    cameras.rows(ui, bench, &[FOV, ORTHO_HEIGHT]);
     let is_bookmark = |item: &Item| matches!(item, Item::Entry(id) if bench.session().document().get(*id).is_some_and(|it| it.kind == Kind::Camera));
     if cameras.items.iter().all(is_bookmark) {
         cameras.rows(ui, bench, &[EXPOSURE]);

@@ -12,7 +12,7 @@ use crate::document::{Key, Kind, setting_key};
 use crate::stage::Item;
 use crate::widgets::number::Number;
 use crate::widgets::{self, section, theme};
-use crate::workbench::{Wish, Workbench};
+use crate::workbench::Workbench;
 
 #[derive(Default)]
 pub struct Lighting {
@@ -49,6 +49,9 @@ impl Panel for Lighting {
                 .into_iter()
                 .for_each(|key| settings.row(ui, bench, key, "Background"));
         });
+        section(ui, "Lights", false, |ui| {
+            super::mixer::strips(ui, bench, "", egui::ScrollArea::vertical().max_height(200.0))
+        });
         let shown_above = |key: &Key| {
             ["exposure.", "background."].iter().any(|group| key.word.starts_with(group))
                 || key.word == "tonemap.curve"
@@ -60,9 +63,6 @@ impl Panel for Lighting {
             .filter(|key| command::looks::holds_setting(key) && !shown_above(key))
             .collect();
         super::tweaks::groups(ui, bench, &others, false);
-        if ui.button("All Lights in the Mixer").clicked() {
-            bench.wishes.push(Wish::Panel("Mixer"));
-        }
     }
 }
 

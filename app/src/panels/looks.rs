@@ -17,7 +17,7 @@ pub struct Looks {
 
 impl Panel for Looks {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             light::SAVE_LOOK.button(ui, bench, "Save Look");
             light::WIPE.button(ui, bench, "Compare");
         });

@@ -93,7 +93,7 @@ fn slot_row(ui: &mut Ui, bench: &mut Workbench, materials: &Properties, slot: Sl
     if name.is_none() && !USUAL_SLOTS.contains(&slot) && !materials.shown().has(key) {
         return;
     }
-    materials.custom_row(ui, bench, key, key.label().trim_end_matches(" texture"), |ui, bench, _| {
+    materials.custom_row(ui, bench, key, &key.label(), |ui, bench, _| {
         let button = file_button(ui, name.as_deref())
             .on_hover_text("Click to choose an image, or drop one here. Right-click to remove it.");
         let items = materials.items.to_vec();

@@ -34,36 +34,40 @@ impl Panel for Mixer {
                 .show(|ui| actions::menu(ui, bench, &[light::LIGHTS]));
             widgets::search(ui, &mut self.search, "Search lights", ui.available_width().min(200.0));
         });
-        let (session, query) = (bench.session(), self.search.to_lowercase());
-        let mut groups: BTreeMap<String, Vec<Item>> = BTreeMap::new();
-        for (item, _) in session.stage().lights(session.document()) {
-            let group = session.tree().edits(session.document(), item).text(GROUP);
-            if query.is_empty()
-                || widgets::matches(&session.item_name(item), &query)
-                || widgets::matches(group, &query)
-            {
-                groups.entry(group.into()).or_default().push(item);
-            }
-        }
-        if groups.is_empty() {
-            return widgets::hint(ui, "No lights.");
-        }
-        let mut strips = Vec::new();
-        for (name, lights) in &groups {
-            let indented = !name.is_empty();
-            strips.extend(indented.then_some(Strip { lights, group: Some(name), indented: false }));
-            strips.extend(lights.chunks(1).map(|lights| Strip { lights, group: None, indented }));
-        }
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, strips.len(), |ui, shown| {
-            for strip in &strips[shown] {
-                ui.scope_builder(
-                    egui::UiBuilder::new().id(ui.id().with((strip.lights[0], strip.group))),
-                    |ui| strip.show(ui, bench),
-                );
-            }
-        });
+        strips(ui, bench, &self.search.to_lowercase(), ScrollArea::vertical().auto_shrink(false));
     }
+}
+
+/// The lights whose name or group holds the query.
+pub fn strips(ui: &mut Ui, bench: &mut Workbench, query: &str, scroll: ScrollArea) {
+    let session = bench.session();
+    let mut groups: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+    for (item, _) in session.stage().lights(session.document()) {
+        let group = session.tree().edits(session.document(), item).text(GROUP);
+        if query.is_empty()
+            || widgets::matches(&session.item_name(item), query)
+            || widgets::matches(group, query)
+        {
+            groups.entry(group.into()).or_default().push(item);
+        }
+    }
+    if groups.is_empty() {
+        return widgets::hint(ui, "No lights.");
+    }
+    let mut strips = Vec::new();
+    for (name, lights) in &groups {
+        let indented = !name.is_empty();
+        strips.extend(indented.then_some(Strip { lights, group: Some(name), indented: false }));
+        strips.extend(lights.chunks(1).map(|lights| Strip { lights, group: None, indented }));
+    }
+    ui.spacing_mut().item_spacing.y = 2.0;
+    scroll.show_rows(ui, ROW, strips.len(), |ui, shown| {
+        for strip in &strips[shown] {
+            ui.scope_builder(egui::UiBuilder::new().id(ui.id().with((strip.lights[0], strip.group))), |ui| {
+                strip.show(ui, bench)
+            });
+        }
+    });
 }
 
 impl Strip<'_> {

@@ -4,6 +4,7 @@ use egui::{Align2, Rect, Sense, TextStyle, Ui, WidgetInfo, WidgetType, vec2};
 use serde_json::Value;
 
 use super::Panel;
+use crate::document::caption;
 use crate::widgets::{number, section, theme};
 use crate::workbench::Workbench;
 
@@ -39,7 +40,7 @@ fn counters(ui: &mut Ui, object: &Value) {
             let tested = object["tested"].as_u64().filter(|tested| *tested > 0 && name != "tested");
             line(
                 ui,
-                &name.replace('_', " "),
+                &caption(name),
                 number::count(count),
                 tested.map_or(0.0, |tested| count as f32 / tested as f32),
             );
@@ -64,9 +65,7 @@ impl Panel for Stats {
             counters(ui, &stats);
         });
         for (name, group) in stats.as_object().into_iter().flatten().filter(|(_, value)| value.is_object()) {
-            section(ui, &(name[..1].to_uppercase() + &name[1..].replace('_', " ")), true, |ui| {
-                counters(ui, group)
-            });
+            section(ui, &caption(name), true, |ui| counters(ui, group));
         }
         section(ui, "Passes", true, |ui| {
             report

@@ -20,9 +20,12 @@ fn direction(azimuth: f64, elevation: f64) -> DVec3 {
 pub fn controls(ui: &mut Ui, bench: &mut Workbench, sun: Item, shining: DVec3) {
     let (azimuth, elevation) = ((-shining.x).atan2(shining.z), (-shining.y).clamp(-1.0, 1.0).asin());
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), SIDE), Sense::hover());
-    let (left, right) = rect.split_left_right_at_x(rect.left() + SIDE + 6.0);
-    let mut turned =
-        dome(ui, left.with_max_x(left.left() + SIDE), azimuth, elevation, bench.viewpoint.camera.forward());
+    let has_room = rect.width() > 230.0;
+    let (left, right) = rect.split_left_right_at_x(rect.left() + if has_room { SIDE + 6.0 } else { 0.0 });
+    let looking = bench.viewpoint.camera.forward();
+    let mut turned = has_room
+        .then(|| dome(ui, left.with_max_x(left.left() + SIDE), azimuth, elevation, looking))
+        .flatten();
 
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(right.shrink2(vec2(0.0, 5.0))));
     let mut slider = |caption: &str, value: f64, field: Number| {

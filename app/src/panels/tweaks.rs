@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::Panel;
 use super::properties::Properties;
-use crate::document::{Key, Kind};
+use crate::document::{Key, Kind, caption};
 use crate::stage::Item;
 use crate::widgets;
 use crate::workbench::Workbench;
@@ -28,9 +28,6 @@ pub fn groups(ui: &mut Ui, bench: &mut Workbench, keys: &[Key], open: bool) {
     let Some(settings) = Properties::of(bench, &[Item::SETTINGS]) else { return };
     let prefix = |key: Key| key.word.split('.').next().unwrap_or_default();
     for group in keys.chunk_by(|a, b| prefix(a) == prefix(b)) {
-        // Prefixes this short are abbreviations.
-        let (first, rest) =
-            prefix(group[0]).split_at(if prefix(group[0]).len() <= 3 { prefix(group[0]).len() } else { 1 });
-        widgets::section(ui, &(first.to_uppercase() + rest), open, |ui| settings.rows(ui, bench, group));
+        widgets::section(ui, &caption(prefix(group[0])), open, |ui| settings.rows(ui, bench, group));
     }
 }

@@ -1,8 +1,7 @@
-//! The scene's cameras, and the view that frames a box.
+//! The scene's cameras.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use sconce_assets::model;
-use sconce_renderer::scene::WorldBox;
 use sconce_renderer::{Camera, Lens};
 
 use super::{Item, Spot, Tree};
@@ -15,37 +14,6 @@ pub fn pose(world_from_local: &DAffine3) -> (DVec3, DQuat) {
     let right =
         world_from_local.y_axis.cross(back).try_normalize().unwrap_or_else(|| back.any_orthonormal_vector());
     (world_from_local.translation, DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)))
-}
-
-/// Moves a camera, without turning it, to where a box just fits its view. Also returns how far the
-/// middle of the box then is. `aspect` is width over height.
-pub fn frame(camera: Camera, bounds: WorldBox, aspect: f64) -> (Camera, f64) {
-    const MARGIN: f64 = 1.12;
-    let half = if bounds.radius() > 0.0 { bounds.size() * 0.5 } else { DVec3::ONE };
-    let corners = (0..8).map(|bits| {
-        let signs = DVec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
-        camera.rotation.inverse() * (half * signs)
-    });
-    let height = |corner: DVec3| corner.y.abs().max(corner.x.abs() / aspect) * MARGIN;
-    let (lens, distance) = match camera.lens {
-        Lens::Perspective { vertical_fov_rad } => {
-            let slope = f64::from(vertical_fov_rad * 0.5).tan();
-            (
-                camera.lens,
-                corners
-                    .map(|corner| corner.z + height(corner) / slope)
-                    .fold(half.length() * MARGIN, f64::max),
-            )
-        }
-        Lens::Orthographic { .. } => {
-            let half_height_m = corners.map(height).fold(half.length() * 1e-3, f64::max) as f32;
-            (Lens::Orthographic { half_height_m }, half.length() * 3.0)
-        }
-    };
-    (
-        Camera { position: bounds.center() - camera.forward() * distance, lens, near_m: None, ..camera },
-        distance,
-    )
 }
 
 impl Record {

@@ -4,6 +4,7 @@
 mod cameras;
 mod describe;
 mod fitting;
+mod framing;
 mod identity;
 mod library;
 pub mod lights;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use sconce_renderer::scene::{Scene, Sky};
 
-pub use cameras::{frame, pose};
+pub use cameras::pose;
 pub use describe::Class;
 pub use library::{Library, Need};
 pub use links::Problem;
@@ -150,6 +151,11 @@ impl Stage {
             }
         }
         self.selected = runs;
+    }
+
+    /// Whether any instance is selected.
+    pub fn has_outline(&self) -> bool {
+        self.selected.iter().any(|run| !run.is_empty())
     }
 
     /// The box around what shows of these items' geometry.

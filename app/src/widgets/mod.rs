@@ -55,7 +55,7 @@ pub fn field(
     contents: impl FnOnce(&mut Ui, Id),
 ) -> (Response, Rect) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
-    let (left, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.34).clamp(64.0, 150.0));
+    let (left, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.38).clamp(64.0, 150.0));
     let (middle, right) = rest.split_left_right_at_x(rect.right() - ROW);
     let caption = within(ui, left.shrink2(vec2(4.0, 0.0)), |ui| ui.add(Label::new(caption).truncate()));
     within(ui, middle, |ui| contents(ui, caption.id));
@@ -92,7 +92,9 @@ pub fn matches(text: &str, query: &str) -> bool {
 pub fn text_field(ui: &mut Ui, text: &str, hint: &'static str) -> (Response, Option<String>) {
     let id = ui.next_auto_id().with("typed");
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.into());
-    let field = TextEdit::singleline(&mut typed).hint_text(hint).vertical_align(Align::Center);
+    let field = TextEdit::singleline(&mut typed)
+        .hint_text(RichText::new(hint).color(theme::FAINT))
+        .vertical_align(Align::Center);
     let response = ui.add_sized([ui.available_width(), ROW], field);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));

@@ -43,6 +43,9 @@ pub fn count(count: u64) -> String {
 /// comma is a decimal point except where it could as well part thousands.
 pub fn parse(text: &str, unit: &str) -> Option<f64> {
     let text = text.trim().replace('−', "-");
+    if let Some((hours, minutes)) = text.split_once(':').filter(|_| unit == "h") {
+        return Some(parse(hours, "")? + parse(minutes, "")? / 60.0);
+    }
     let lengths = LENGTHS.into_iter().filter(|_| unit == "m");
     let mut units = lengths.chain([(unit, 1.0)]);
     let (digits, factor) =
@@ -98,6 +101,11 @@ impl<'a> Number<'a> {
             .update_while_editing(false)
             .custom_formatter(move |number, _| match number {
                 _ if mixed && number == shown => "—".into(),
+                _ if unit == "h" => format!(
+                    "{}:{:02}",
+                    (number * 60.0).round() as u32 / 60,
+                    (number * 60.0).round() as u32 % 60
+                ),
                 _ if editing => number.to_string(),
                 _ => fitted(number, suffix, width),
             })
@@ -123,7 +131,12 @@ impl<'a> Number<'a> {
             let x = |value: f64| {
                 rect.left() + rect.width() * egui::remap_clamp(value, bar.clone(), 0.0..=1.0) as f32
             };
-            let span = egui::Rangef::new(x(0.0), x(*value)).as_positive();
+            // A bar grows from zero if that is its middle, where a tick then marks it.
+            let is_centred = *bar.start() == -bar.end();
+            let span =
+                egui::Rangef::new(if is_centred { x(0.0) } else { rect.left() }, x(*value)).as_positive();
+            let tick = |y: f32| egui::Shape::vline(x(0.0), y..=y + 3.0, (1.0, theme::HOVERED));
+            shapes.extend([rect.top(), rect.bottom() - 3.0].map(tick).into_iter().filter(|_| is_centred));
             shapes.push(egui::Shape::rect_filled(
                 Rect::from_x_y_ranges(span, rect.y_range()),
                 theme::RADIUS,
@@ -148,6 +161,7 @@ mod tests {
         assert_eq!(parse(" −1,5 ", "m"), Some(-1.5));
         assert_eq!(parse("0,125", ""), Some(0.125));
         assert_eq!(parse("45°", "°"), Some(45.0));
+        assert_eq!(parse("18:45", "h"), Some(18.75));
         assert_eq!(parse("1,500", "cd"), None);
         assert_eq!(parse("3 mm", "cd"), None);
         assert_eq!(parse("inf", ""), None);

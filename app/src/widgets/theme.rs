@@ -93,11 +93,11 @@ pub fn install(context: &Context) {
 pub fn dock(style: &egui::Style) -> egui_dock::Style {
     let mut dock = egui_dock::Style::from_egui(style);
     (dock.dock_area_padding, dock.main_surface_border_stroke) = (None, Stroke::NONE);
-    (dock.separator.width, dock.separator.extra) = (3.0, 90.0);
+    (dock.separator.width, dock.separator.extra) = (3.0, 60.0);
     (dock.separator.color_idle, dock.separator.color_hovered) = (WINDOW, HOVERED);
     dock.separator.color_dragged = SELECTED;
     (dock.tab_bar.bg_fill, dock.tab_bar.hline_color, dock.tab_bar.height) = (SUNKEN, SUNKEN, 26.0);
-    dock.tab_bar.corner_radius = 0.into();
+    (dock.tab_bar.corner_radius, dock.tab_bar.show_scroll_bar_on_overflow) = (0.into(), false);
     dock.overlay.selection_color = SELECTED.gamma_multiply(0.6);
     let tab = |bg_fill, text_color| egui_dock::TabInteractionStyle {
         outline_color: bg_fill,

@@ -8,7 +8,7 @@ use egui::TextureId;
 use glam::UVec2;
 use sconce_renderer::gpu::Gpu;
 use sconce_renderer::settings::{ExposureMode, Settings, View};
-use sconce_renderer::{Camera, Displayed, Hit, Preview, Renderer, RendererOptions, Request};
+use sconce_renderer::{Camera, Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request};
 
 use crate::command::{self, Session};
 use crate::document::Id;
@@ -86,7 +86,7 @@ pub struct Display {
     options: RendererOptions,
     context: egui::Context,
     size: UVec2,
-    /// What the meter found. It is held here so that reloading a model does not change the exposure.
+    /// What the meter found before a model was read again, which would otherwise change the exposure.
     metered_ev: Option<f32>,
     exposure_ev: f32,
     frames: u64,
@@ -166,7 +166,10 @@ impl Display {
         self.meter_again();
     }
 
-    pub(super) fn forget_comparison(&mut self) {
+    /// For when the same document is about to be staged anew.
+    pub(super) fn hold_exposure(&mut self) {
+        self.metered_ev =
+            self.metered_ev.or(self.request().map(|_| self.canvas.renderer.report().metered_ev));
         self.comparison = None;
     }
 
@@ -208,8 +211,17 @@ impl Display {
         }
         self.size = size.unwrap_or(self.size);
         let settings = self.settings(session);
-        let request =
-            Request { settings, view: self.view, previews, time_passes, ..Request::new(camera, self.size) };
+        let outline_px =
+            if session.stage().has_outline() { 2.0 * self.context.pixels_per_point() } else { 0.0 };
+        let overlay = Overlay { outline_px, grid: self.grid };
+        let request = Request {
+            settings,
+            view: self.view,
+            previews,
+            overlay,
+            time_passes,
+            ..Request::new(camera, self.size)
+        };
         if self.failure.is_some()
             && self.canvas.drawn.as_ref() == Some(&(session.revision(), request.clone()))
         {
@@ -230,9 +242,6 @@ impl Display {
         let settled = self.canvas.draw(session, request)?;
         self.frames += u64::from(!settled);
         self.exposure_ev = output::exposure_ev(&settings, &self.canvas.renderer);
-        if settled && settings.exposure.mode == ExposureMode::Metered {
-            self.metered_ev = Some(self.canvas.renderer.report().metered_ev);
-        }
         // The frame after the last one shows its counters.
         if !(settled && was_settled) {
             self.context.request_repaint();

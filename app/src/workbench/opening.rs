@@ -159,6 +159,7 @@ impl Workbench {
         self.jobs.start(label, work, move |bench, loaded: Result<Library>| match loaded {
             Ok(_) if bench.is_opening() => {}
             Ok(library) => {
+                bench.display.hold_exposure();
                 bench.session.absorb(library);
                 bench.session.apply(command);
                 then(bench);
@@ -181,7 +182,11 @@ impl Workbench {
     pub fn relink(&mut self, model: Id, path: &Path) {
         let path = paths::absolute(path);
         let command = command::set(&[Item::Entry(model)], PATH, path.clone()).labelled("Relink model");
-        self.load_then(Need::Model(path), command, Self::mention_problems);
+        self.load_then(Need::Model(path), command, |bench| {
+            bench.viewpoint.scene = bench.session.stage().scene.bounds();
+            bench.display.meter_again();
+            bench.mention_problems();
+        });
     }
 
     pub fn set_environment(&mut self, path: &Path) {

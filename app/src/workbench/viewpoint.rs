@@ -144,11 +144,6 @@ impl Viewpoint {
         self.set_orthographic(true);
     }
 
-    pub fn frame(&mut self, bounds: WorldBox, aspect: f64) {
-        (self.camera, self.distance_m) = stage::frame(self.camera, bounds, aspect);
-        self.through = None;
-    }
-
     /// The same view, through nothing.
     pub fn freed(self) -> Self {
         Self { through: None, ..self }
@@ -238,9 +233,16 @@ impl Workbench {
         self.viewpoint.focus_on_scene();
     }
 
+    fn frame(&mut self, items: &[Item], also: WorldBox) {
+        let viewpoint = &mut self.viewpoint;
+        (viewpoint.camera, viewpoint.distance_m) =
+            self.session.stage().frame(viewpoint.camera, items, also, self.display.aspect());
+        viewpoint.through = None;
+    }
+
     pub fn frame_all(&mut self) {
         self.viewpoint.scene = self.session.stage().scene.bounds();
-        self.viewpoint.frame(self.viewpoint.scene, self.display.aspect());
+        self.frame(&[Item::Root], WorldBox::EMPTY);
     }
 
     pub fn frame_selection(&mut self) {
@@ -256,7 +258,7 @@ impl Workbench {
             .fold(WorldBox::EMPTY, WorldBox::union);
         match around.union(self.selection_bounds()) {
             bounds if bounds.is_empty() => self.frame_all(),
-            bounds => self.viewpoint.frame(bounds, self.display.aspect()),
+            _ => self.frame(&self.selection(), around),
         }
     }
 

@@ -142,7 +142,7 @@ impl Workbench {
         self.jobs.start(format!("Reloading {names}"), work, move |bench, (library, failures)| {
             bench.apply_queue();
             bench.session.absorb(library);
-            bench.display.forget_comparison();
+            bench.display.hold_exposure();
             bench.watch_again();
             match failures.first() {
                 Some(error) => bench.notify(Level::Warn, format!("Not reloaded: {}", cli::describe(error))),

@@ -11,6 +11,7 @@ pub mod inspect;
 pub mod light_bins;
 pub mod lighting;
 pub mod local_shadows;
+pub mod overlay;
 pub mod pick;
 pub mod post;
 pub mod queues;

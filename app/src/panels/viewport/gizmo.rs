@@ -114,8 +114,9 @@ impl Drag {
                 x_color,
                 y_color,
                 z_color,
+                s_color: color(theme::TEXT),
                 inactive_alpha: 0.85,
-                stroke_width: 3.0,
+                stroke_width: 2.5,
                 gizmo_size: 72.0,
                 ..Default::default()
             },

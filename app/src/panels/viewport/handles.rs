@@ -34,11 +34,14 @@ impl Outline<'_> {
         let Some(at) = self.screen.project(origin + axis * reach).filter(|_| self.has_handles) else {
             return;
         };
-        let response = self.ui.interact(
-            Rect::from_center_size(at, vec2(14.0, 14.0)),
-            self.ui.id().with((self.light, name)),
-            Sense::DRAG,
-        );
+        let id = self.ui.id().with((self.light, name));
+        // Under the light's own icon it would only be in the way.
+        if self.screen.project(origin).is_some_and(|middle| middle.distance(at) < 16.0)
+            && !self.ui.ctx().is_being_dragged(id)
+        {
+            return;
+        }
+        let response = self.ui.interact(Rect::from_center_size(at, vec2(14.0, 14.0)), id, Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("{name} handle")));
         let active = response.hovered() || response.dragged();
         self.ui.painter().circle(

@@ -1,0 +1,300 @@
+//! The editor, worked through its interface.
+
+use egui::{Key, Modifiers, vec2};
+use glam::DVec3;
+use sconce::document::keys::*;
+use sconce::document::{Kind, material_keys};
+use sconce::stage::Item;
+
+use crate::fixture::*;
+use crate::scene_files::FORMAT_1;
+use crate::user::{CTRL, PLAIN, User};
+
+const TABLE_TOP: DVec3 = DVec3::new(0.0, 0.85, -0.5);
+const RIGHT_LEG: DVec3 = DVec3::new(0.5, 0.2, -0.1);
+
+fn path(project: &Project, name: &str) -> String {
+    project.path(name).display().to_string()
+}
+
+#[test]
+fn an_artist_lights_a_model_and_hands_it_on() {
+    let project = Project::new(false);
+    let mut user = User::open(&project, "room.glb");
+
+    user.click("Add");
+    user.click("Spot Light");
+    assert_eq!(user.selection(), ["Spot"]);
+    user.press(PLAIN, Key::F2);
+    user.enter("Clé 主光");
+    let key = first(user.session(), "Clé 主光");
+    user.click("Aim at Surface");
+    let top = user.at(TABLE_TOP);
+    user.click_at(top, PLAIN);
+    let light = user.session().tree().world_from_local(user.session().document(), key);
+    assert!((TABLE_TOP - light.translation).normalize().dot(-light.z_axis) > 0.999);
+    user.press(PLAIN, Key::Escape);
+    user.fill("Intensity", "40");
+
+    user.click("Save Look");
+    let day = user.picture();
+    user.click("Mute Sun");
+    user.fill("Stops of Clé 主光", "1");
+    user.click("Save Look");
+    let night = user.picture();
+    assert_ne!(day, night);
+    user.press(PLAIN, Key::L);
+    assert!(user.picture() == day, "one key switches looks");
+    user.click("Compare with Look 2");
+    let wipe = user.find("Wipe").center();
+    user.drag(wipe, wipe + vec2(60.0, 0.0));
+    assert!(user.bench().display.wipe.unwrap().1 > 0.55 && user.bench().display.image(1).is_some());
+    user.click("Compare with Look 2");
+
+    for expected in ["Table", "Стекло 玻璃"] {
+        user.click_at(top + vec2(-14.0, 0.0), PLAIN);
+        assert_eq!(user.selection(), [expected]);
+    }
+    user.click("Preset");
+    user.click("Glass");
+    let glass = |user: &User| {
+        user.session().values(material(user.session(), "Стекло 玻璃")).number(material_keys::TRANSMISSION)
+    };
+    assert_eq!(glass(&user), 1.0);
+    user.press(PLAIN, Key::B);
+
+    user.press(CTRL, Key::S);
+    user.enter(&path(&project, "lit"));
+    assert!(!user.bench().is_modified());
+    assert_eq!(project.open("lit.sconce").document(), user.session().document());
+
+    let [left, right, table] = FURNITURE;
+    project.export_room(&[table, ("Stool", CHAIR, [0.0, 0.3, 1.5]), right, left], false);
+    user.until("the model is reloaded", |user| !named(user.session(), "Stool").is_empty());
+    assert_eq!((glass(&user), user.selection()), (1.0, vec!["Стекло 玻璃".into()]));
+
+    user.press(PLAIN, Key::F12);
+    user.fill("Width", "80");
+    user.fill("Height", "50");
+    user.click("All cameras (1)");
+    user.click("All looks (2)");
+    user.click("Render…");
+    user.enter(&path(&project, "shot.png"));
+    project.ok("render lit.sconce --size 80x50 --look 1 -o same.png");
+    assert_eq!(png(&project.path("shot-View 1-Look 2.png")), png(&project.path("same.png")));
+    assert_ne!(png(&project.path("shot-View 1-Look 1.png")), png(&project.path("same.png")));
+
+    user.command("export");
+    user.enter(&path(&project, "lit.glb"));
+    assert!(user.sees("glTF cannot hold looks"));
+    user.click("OK");
+    assert_eq!(Drawn::of(&project.open("lit.glb"), true), Drawn::of(user.session(), true));
+}
+
+#[test]
+fn clicks_go_through_to_a_piece_which_the_gizmo_moves_in_one_step() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    user.press(PLAIN, Key::Q);
+    let at = user.at(RIGHT_LEG);
+    for expected in ["Table", "Oak", "Oak piece"] {
+        user.click_at(at, PLAIN);
+        assert!(user.selection()[0].starts_with(expected), "{:?}", user.selection());
+    }
+    let (piece, other) = (leg(user.session(), 1.0), leg(user.session(), -1.0));
+    assert_eq!(user.session().selection(), [piece]);
+    let (start, steps, before) =
+        (center(user.session(), piece), user.session().history().done(), user.session().document().clone());
+
+    user.press(PLAIN, Key::W);
+    let (pivot, along) = (user.at(start), (user.at(start + DVec3::X * 0.1) - user.at(start)).normalized());
+    let camera = user.bench().viewpoint.camera;
+    user.drag(pivot + along * 50.0, pivot + along * 110.0);
+    let moved = center(user.session(), piece) - start;
+    assert!(moved.x > 0.3 && moved.with_x(0.0).length() < 1e-5, "{moved}");
+    assert_eq!((user.session().history().done(), user.bench().viewpoint.camera), (steps + 1, camera));
+    user.press(CTRL, Key::Z);
+    assert_eq!(user.session().document(), &before);
+
+    let other_at = user.at(RIGHT_LEG.with_x(-0.5));
+    user.click_at(other_at, Modifiers::SHIFT);
+    assert_eq!(user.session().selection(), [piece, other]);
+    let y = user.find_all("Position")[1].center();
+    user.click_at(y, PLAIN);
+    user.enter("25 cm");
+    assert_eq!([piece, other].map(|leg| user.session().values(leg).vector(POSITION)), [DVec3::Y * 0.25; 2]);
+    user.click("Reset Position");
+    assert_eq!(user.session().document(), &before);
+}
+
+#[test]
+fn lights_are_placed_by_their_effect_and_shaped_by_handles() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    let lamp = first(user.session(), "Lamp");
+    let place = |user: &User| user.session().tree().world_from_local(user.session().document(), lamp);
+    user.bench().navigate(|view| view.zoom(view.focus(), 1.3));
+    user.settle();
+    let icon = user.at(place(&user).translation);
+    user.click_at(icon, PLAIN);
+    assert_eq!(user.selection(), ["Lamp"]);
+
+    let handle = user.find("Range handle").center();
+    user.drag(handle, handle + vec2(-20.0, 20.0));
+    assert!(user.session().values(lamp).number(RANGE) > 1.0);
+
+    user.press(PLAIN, Key::P);
+    let spot = DVec3::new(1.0, 0.0, 1.5);
+    let at = user.at(spot);
+    user.click_at(at, PLAIN);
+    let half = (place(&user).translation - spot).normalize()
+        + (user.bench().viewpoint.camera.position - spot).normalize();
+    assert!(half.normalize().y > 0.999, "{half}");
+    user.press(PLAIN, Key::Escape);
+
+    let view = user.bench().viewpoint.camera;
+    user.press(PLAIN, Key::Num0);
+    let (before, middle) = (place(&user), user.find("Picture").center());
+    user.drag(middle, middle + vec2(40.0, 0.0));
+    assert!(
+        place(&user).translation.abs_diff_eq(before.translation, 1e-5)
+            && place(&user).z_axis.dot(before.z_axis) < 0.999
+    );
+    user.click("Done");
+    assert_eq!(user.bench().viewpoint.camera, view);
+
+    let top = first(user.session(), "Стекло 玻璃");
+    user.bench().select(vec![lamp, top]);
+    user.command("fit light");
+    let values = user.session().values(lamp);
+    assert_eq!((values.text(KIND), values.pair(SIZE)), ("rect", glam::DVec2::new(1.6, 1.0)));
+    assert!(place(&user).translation.abs_diff_eq(TABLE_TOP, 0.01));
+}
+
+#[test]
+fn the_outliner_searches_hides_and_reparents() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    assert_eq!(user.find_all("Table"), []);
+    user.click("Expand Furniture");
+    let (table, floor) = (user.find("Table").center(), user.find("Floor").center());
+    user.drag(table, floor);
+    assert_eq!(user.session().tree().parent(first(user.session(), "Table")), first(user.session(), "Floor"));
+    user.fill("Search", "CHAIR");
+    assert_eq!((user.find_all("Chair").len(), user.find_all("Floor").len()), (2, 0));
+    user.click("Chair");
+    user.click("Hide Chair");
+    let chairs = named(user.session(), "Chair");
+    assert_eq!(
+        chairs.iter().filter(|chair| user.session().stage().bounds_of(&[**chair]).is_empty()).count(),
+        1
+    );
+    user.press(PLAIN, Key::Delete);
+    assert_eq!(user.find_all("Chair").len(), 1);
+    user.click("History tab");
+    user.click("Opened");
+    assert_eq!(user.find_all("Chair").len(), 2);
+}
+
+#[test]
+fn a_bad_file_is_named_and_the_open_scene_stays() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    let picture = user.picture();
+    project.write("empty.glb", "");
+    project.write("cut.glb", &std::fs::read(project.path("room.glb")).unwrap()[..300]);
+    for name in ["missing.glb", "empty.glb", "cut.glb"] {
+        user.press(CTRL, Key::O);
+        user.enter(&path(&project, name));
+        assert!(user.sees(name));
+        user.click("OK");
+        assert!(user.session().name() == "room" && user.picture() == picture);
+    }
+    user.bench().open(Vec::new());
+    let job = user.bench().jobs.running()[0].progress.clone();
+    user.bench().cancel(&job);
+    user.settle();
+    assert_eq!(user.session().name(), "room");
+}
+
+#[test]
+fn a_missing_model_is_relinked_and_files_can_be_dropped() {
+    let project = Project::new(true);
+    project.write("a.sconce", FORMAT_1.replace("room.glb", "old/room.glb"));
+    let mut user = User::open(&project, "a.sconce");
+    user.click("Relink…");
+    user.enter(&path(&project, "room.glb"));
+    assert_eq!(user.session().tree().problems(), []);
+    assert_eq!(user.session().values(material(user.session(), "Red")).number(material_keys::ROUGHNESS), 0.2);
+
+    image::RgbImage::from_pixel(8, 4, [40, 90, 200].into()).save(project.path("blue.png")).unwrap();
+    let drop = |user: &mut User, name: &str, at: egui::Pos2| {
+        user.harness.hover_at(at);
+        user.bench().drop_files(vec![project.path(name)]);
+        user.harness.run_steps(6);
+        user.settle();
+    };
+    let sky = user.find("Picture").center_top() + vec2(90.0, 6.0);
+    drop(&mut user, "blue.png", sky);
+    assert_eq!(user.session().values(Item::ENVIRONMENT).path(PATH), Some(&*project.path("blue.png")));
+    let floor = user.at(DVec3::new(2.0, 0.0, 1.0));
+    drop(&mut user, "blue.png", floor);
+    user.click("Base Color");
+    assert_eq!(
+        user.session().stage().material(material(user.session(), "Plaster")).unwrap().textures.len(),
+        1
+    );
+    drop(&mut user, "room.glb", floor);
+    user.click("Add to Scene");
+    assert_eq!(user.session().document().of_kind(Kind::Model).count(), 3);
+}
+
+#[test]
+fn unsaved_work_is_asked_about_and_outlives_the_editor() {
+    let project = Project::new(true);
+    project.write("a.sconce", FORMAT_1);
+    let mut user = User::open(&project, "a.sconce");
+    user.click("Mute Key");
+    user.press(CTRL, Key::Q);
+    user.click("Cancel");
+    assert!(!user.editor().has_quit());
+
+    let theirs = format!("{FORMAT_1}# Reviewed.\n");
+    project.write("a.sconce", &theirs);
+    user.until("the change is noticed", |user| user.sees("changed by another program"));
+    user.settle();
+    user.click("Keep Mine");
+    user.press(CTRL, Key::S);
+    assert!(user.sees("changed by another program") && project.read("a.sconce") == theirs);
+    user.click("Cancel");
+    user.click("Debug workspace");
+    let document = user.session().document().clone();
+    drop(user);
+
+    let mut user = User::start(&project, [1100.0, 640.0]);
+    user.bench().offer_recovery();
+    user.settle();
+    user.click("Recover");
+    assert!(user.session().document() == &document && user.bench().is_modified());
+    assert!(user.sees("Targets tab"), "the workspace is remembered");
+    user.press(CTRL, Key::Q);
+    user.click("Save");
+    user.click("Overwrite");
+    assert!(user.editor().has_quit() && project.read("a.sconce").contains("# The key light."));
+    assert_eq!(project.open("a.sconce").document(), &document);
+    assert_eq!(std::fs::read_dir(project.path("state/sconce/recovery")).unwrap().count(), 0);
+}
+
+#[test]
+fn every_panel_opens_and_the_editor_sleeps_when_nothing_changes() {
+    let project = Project::new(false);
+    project.write("a.sconce", "[[model]]\npath = 'room.glb'");
+    let mut user = User::open(&project, "a.sconce");
+    for panel in sconce::panels::ALL {
+        user.command(&format!("panel: {}", panel.title));
+        assert!(user.sees(&format!("{} tab", panel.title)));
+        let frames = user.bench().display.frames();
+        user.harness.run();
+        assert_eq!(user.bench().display.frames(), frames, "{}", panel.title);
+    }
+}

@@ -1,0 +1,12 @@
+//! Tests of the whole program: its documents, its commands and its window.
+
+mod command_line;
+mod editing;
+mod editor;
+mod export;
+mod fixture;
+mod random_edits;
+mod scene_files;
+mod user;
+#[cfg(target_os = "linux")]
+mod window;
