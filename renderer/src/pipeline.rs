@@ -1,6 +1,6 @@
 //! The whole frame.
 
-use crate::frame::{Frame, Image};
+use crate::frame::{Frame, Image, Sampled};
 use crate::passes::eye::Viewpoint;
 use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
