@@ -5,7 +5,7 @@
 #include "lib/screen.glsl"
 
 const int SLICES = 2;
-const int STEPS = 5;
+const int STEPS = 6;
 
 // The cosine, from the view direction, of the highest occluder along one half of a slice.
 float horizon(ivec2 pixel, vec3 position, vec3 view, vec2 reach_px, float radius_m, float jitter, float open) {
@@ -26,7 +26,7 @@ float horizon(ivec2 pixel, vec3 position, vec3 view, vec2 reach_px, float radius
 float visibility(ivec2 pixel, vec3 position, vec2 noise) {
     vec3 view = towards_camera(position), normal = view_geometric_normal(pixel);
     float height_px = float(p.eye.size.y), pixel_m = pixel_size_m(-position.z);
-    float radius_px = tweaks.ao.radius > 0.0 ? min(tweaks.ao.radius / pixel_m, 0.5 * height_px) : 0.12 * height_px;
+    float radius_px = tweaks.ao.radius > 0.0 ? min(tweaks.ao.radius / pixel_m, 0.5 * height_px) : 0.25 * height_px;
     // Lifted off the surface, or rounding to pixels would let a plane occlude itself.
     position += normal * pixel_m;
     vec2 seen = vec2(0.0);

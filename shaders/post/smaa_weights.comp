@@ -19,6 +19,15 @@ bvec2 edges_at(ivec2 pixel, bool turned) {
     return turned ? edges.yx : edges;
 }
 
+// The top or the left borders of the 2x2 pixels that start at this one, in reading order.
+vec4 edges_from(ivec2 pixel, bool turned, bool top) {
+    vec3 at = vec3(vec2((turned ? pixel.yx : pixel) + 1) / vec2(p.edges.size), 0.0);
+    vec4 edges;
+    if (top == turned) edges = textureGather(LAYERS(p.edges, NEAREST_CLAMP), at, 0);
+    else edges = textureGather(LAYERS(p.edges, NEAREST_CLAMP), at, 1);
+    return turned ? edges.wxzy : edges.wzxy;
+}
+
 struct End {
     int distance_px;
     // Whether an edge crosses above the line, and below it.
@@ -27,15 +36,24 @@ struct End {
     bool corner;
 };
 
+// Two pixels' borders at a time.
 End follow(ivec2 pixel, int direction, bool turned) {
     End end = End(0, bvec2(false), false);
-    ivec2 border = pixel + ivec2(max(direction, 0), 0);
-    for (; end.distance_px < REACH; end.distance_px++, border.x += direction) {
-        end.crossing = bvec2(edges_at(border - ivec2(0, 1), turned).x, edges_at(border, turned).x);
-        bool goes_on = edges_at(border + ivec2(min(direction, 0), 0), turned).y;
-        if (any(end.crossing) || !goes_on) break;
+    int ahead = max(direction, 0), behind = min(direction, 0);
+    for (ivec2 border = pixel + ivec2(ahead, 0); end.distance_px < REACH; border.x += 2 * direction) {
+        vec4 crossings = edges_from(border + ivec2(behind, -1), turned, false);
+        vec2 goes_on = edges_from(border + ivec2(2 * behind, 0), turned, true).xy;
+        if (direction < 0) {
+            crossings = crossings.yxwz;
+            goes_on = goes_on.yx;
+        }
+        bvec2 stops = greaterThan(crossings.xy + crossings.zw + 1.0 - goes_on, vec2(0.5));
+        end.distance_px += stops.x ? 0 : stops.y ? 1 : 2;
+        end.crossing = greaterThan(stops.x ? crossings.xz : crossings.yw, vec2(0.5));
+        if (any(stops)) break;
     }
-    end.corner = any(end.crossing) && edges_at(border + ivec2(0, end.crossing.x ? -2 : 1), turned).x;
+    ivec2 beyond = pixel + ivec2(ahead + direction * end.distance_px, end.crossing.x ? -2 : 1);
+    if (any(end.crossing)) end.corner = edges_at(beyond, turned).x;
     return end;
 }
 
@@ -69,19 +87,24 @@ bool link(ivec2 pixel, int slope, int index, int onward) {
     return side ? edges.x : edges.y;
 }
 
-// The number of links one way, and the line's height there: 0 if it passes through the stairs' lower
-// corners, 1 through the upper ones, and a half if the end does not tell.
-vec2 climb(ivec2 pixel, int slope, int direction) {
+int climb(ivec2 pixel, int slope, int direction) {
     int count = 0;
     while (count < DIAGONAL_REACH && link(pixel, slope, direction * (count + 1), 0)) count++;
+    return count;
+}
+
+// The line's height after that many links: 0 if it passes through the stairs' lower corners, 1 through
+// the upper ones, and a half if the end does not tell.
+float end_height(ivec2 pixel, int slope, int direction, int count) {
     bool runs_on = count < DIAGONAL_REACH && link(pixel, slope, direction * count, direction);
-    return vec2(count, runs_on ? float(((count & 1) != 0) == (direction > 0)) : 0.5);
+    return runs_on ? float(((count & 1) != 0) == (direction > 0)) : 0.5;
 }
 
 vec2 diagonal(ivec2 pixel, int slope) {
-    vec2 down = climb(pixel, slope, -1), up = climb(pixel, slope, 1);
-    if (down.x + up.x < 6.0) return vec2(0.0);
-    float height = mix(down.y, up.y, (down.x + 0.5) / (down.x + up.x + 1.0));
+    int down = climb(pixel, slope, -1), up = climb(pixel, slope, 1);
+    if (down + up < 6) return vec2(0.0);
+    float along = (float(down) + 0.5) / float(down + up + 1);
+    float height = mix(end_height(pixel, slope, -1, down), end_height(pixel, slope, 1, up), along);
     vec2 sides = vec2(1.0 - height, height);
     return 0.5 * sides * sides + sides.x * sides.y / 6.0;
 }

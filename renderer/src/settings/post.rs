@@ -133,7 +133,7 @@ group! {
     Ao {
         /// Ambient occlusion: darkens indirect light in creases and where objects meet.
         enabled: bool = true,
-        /// How far occluders count, in metres. 0 follows the view: an eighth of its height.
+        /// How far occluders count, in metres. 0 follows the view: a quarter of its height.
         radius: f32 = 0.0 => 0.0..=1000.0,
         /// 1 is physical; more is darker.
         strength: f32 = 1.0 => 0.0..=4.0,

@@ -29,7 +29,7 @@ params! {
 }
 
 params! {
-    struct Reach { source: Sampled, stride: i32, margin: i32, target: Storage }
+    struct Reach { source: Sampled, stride: i32, margin: i32, texel_px: f32, target: Storage }
 }
 
 params! {
@@ -70,8 +70,8 @@ pub(super) fn blur(frame: &mut Frame, shading: &Shading, light: Exposed) -> Resu
 
     // Three tiles are as wide as the largest radius, and filtering between them needs one more.
     let tile = (largest_px / 6.0).ceil().max(1.0) as u32;
-    let tiles = widest(frame, "dof-tiles", &radii, tile, 0)?;
-    let reach = widest(frame, "dof-reach", &tiles, 1, 4)?;
+    let tiles = widest(frame, "dof-tiles", &radii, tile, 0, 2.0)?;
+    let reach = widest(frame, "dof-reach", &tiles, 1, 4, 2.0 * tile as f32)?;
 
     let parts = frame.image("dof-parts", layers(8))?;
     let blurred = frame.image("dof-blurred", layers(2))?;
@@ -94,13 +94,21 @@ pub(super) fn blur(frame: &mut Frame, shading: &Shading, light: Exposed) -> Resu
     Ok(Exposed { image: target.sampled(), metered_ev: Read::default() })
 }
 
-/// The largest near radius in each square of `stride` texels and a margin around it.
-fn widest(frame: &mut Frame, name: &str, source: &Image, stride: u32, margin: i32) -> Result<Image> {
+/// The largest near radius in each square of `stride` texels and a margin around it. A texel of the
+/// source is `texel_px` wide in the picture.
+fn widest(
+    frame: &mut Frame,
+    name: &str,
+    source: &Image,
+    stride: u32,
+    margin: i32,
+    texel_px: f32,
+) -> Result<Image> {
     let target = frame.image(name, Desc::new(Format::RG16F, (source.size() + stride - 1) / stride, None))?;
     frame.dispatch(
         REACH,
         target.size(),
-        Reach { source: source.sampled(), stride: stride as i32, margin, target: target.storage() },
+        Reach { source: source.sampled(), stride: stride as i32, margin, texel_px, target: target.storage() },
     )?;
     Ok(target)
 }
