@@ -9,6 +9,7 @@ mod export;
 mod flip;
 mod format;
 mod ktx;
+mod open_exr;
 mod picture;
 mod pixels;
 mod radiance;
@@ -111,6 +112,8 @@ fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
         ktx::read(bytes, about)
     } else if bytes.starts_with(radiance::MAGIC) {
         radiance::read(&bytes, about)
+    } else if bytes.starts_with(open_exr::MAGIC) {
+        open_exr::read(&bytes, about)
     } else {
         picture::read(&bytes, about)
     }

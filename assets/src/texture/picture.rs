@@ -1,4 +1,4 @@
-//! Single images: PNG, JPEG, WebP, TGA and EXR.
+//! Single images: PNG, JPEG, WebP and TGA.
 
 use std::io::Cursor;
 
@@ -24,11 +24,7 @@ fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
 }
 
 fn format_for(color: ColorType) -> Format {
-    match color.bytes_per_pixel() / color.channel_count() {
-        1 => Format::RGBA8,
-        2 => Format::RGBA16,
-        _ => Format::RGBA32F,
-    }
+    if color.bytes_per_pixel() == color.channel_count() { Format::RGBA8 } else { Format::RGBA16 }
 }
 
 pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {
@@ -53,8 +49,7 @@ pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Err
     let image = DynamicImage::from_decoder(decoder)?;
     let data = match format {
         Format::RGBA8 => Data::Bytes(image.into_rgba8().into_raw()),
-        Format::RGBA16 => Data::Shorts(image.into_rgba16().into_raw()),
-        _ => Data::Floats(image.into_rgba32f().into_raw()),
+        _ => Data::Shorts(image.into_rgba16().into_raw()),
     };
     Ok(Texture::packed(format, shape, data))
 }

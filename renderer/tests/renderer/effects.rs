@@ -46,6 +46,19 @@ fn bloom_moves_light_and_makes_none() {
 }
 
 #[test]
+fn one_blinding_pixel_hardly_blooms() {
+    let (mut stage, mut scene) = (Stage::new(), dark_scene());
+    // One pixel of 64 is 0.045 wide here, and this covers only the centre of one.
+    lamp(&mut scene, 0.04, Vec3::splat(50_000.0), [0.0226, 0.0226, 0.0]);
+    let mut request = request([0.0, 0.0, 3.0], [0.0; 3], [64, 64], View::Final);
+    request.settings.bloom.enabled = true;
+    stage.render(&mut scene, &request);
+    let [radiance, bloom] =
+        ["radiance", "bloom"].map(|name| sum(&stage.renderer.read_target(name, 0, 0).unwrap()));
+    assert!(radiance > 49_000.0 && 4.0 * bloom < 100.0, "{bloom} from {radiance}");
+}
+
+#[test]
 fn a_point_out_of_focus_becomes_the_thin_lens_disc() {
     let mut stage = Stage::new();
     // Behind the focus and in front of it, each before a black wall that is as far away.

@@ -15,6 +15,25 @@ fn single_images_open_by_their_content() {
 }
 
 #[test]
+fn an_exr_shows_a_lone_channel_or_its_first_color_layer_within_its_display_window() {
+    use exr::prelude::*;
+    let read = |channels: &[(&str, f32)]| {
+        let list = channels.iter().map(|&(name, value)| AnyChannel::new(name, FlatSamples::F32(vec![value])));
+        let mut image = Image::from_channels((1, 1), AnyChannels::sort(list.collect()));
+        image.attributes.display_window = IntegerBounds::new((-1, 0), (2, 1));
+        let mut file = std::io::Cursor::new(Vec::new());
+        image.write().to_buffered(&mut file).unwrap();
+        Texture::decode(file.into_inner()).unwrap().pixels(0, 0, 0, 0).unwrap().texels
+    };
+    assert_eq!(read(&[("Z", 7.0)]), [Vec4::ZERO, vec4(7.0, 7.0, 7.0, 1.0)]);
+    assert_eq!(read(&[("A", 0.5), ("Y", 2.0)])[1], vec4(2.0, 2.0, 2.0, 0.5));
+    assert_eq!(
+        read(&[("Depth.Z", 9.0), ("Lit.R", 1.0), ("Lit.G", 2.0), ("Lit.B", 3.0)])[1],
+        vec4(1.0, 2.0, 3.0, 1.0)
+    );
+}
+
+#[test]
 fn radiance_values_are_exact_however_bright() {
     let column = |axis, rows: &[[u8; 4]]| {
         let texels = Texture::decode(write::radiance(axis, rows)).unwrap().pixels(0, 0, 0, 0).unwrap().texels;
