@@ -5,6 +5,7 @@ mod editing;
 mod editor;
 mod export;
 mod fixture;
+mod image_commands;
 mod random_edits;
 mod scene_files;
 mod user;
