@@ -12,9 +12,7 @@ void main() {
     uint index = gl_LocalInvocationIndex;
     vec2 depths = load(p.hiz_top, ivec2(0)).xy;
     vec2 seen_m = vec2(metres_from_depth(depths.y), metres_from_depth(abs(depths.x)));
-    // Blended surfaces are not in the pyramid.
-    if (p.whole_range) seen_m = p.scene_range_m;
-    bool sees_anything = depths.y > 0.0 || p.whole_range;
+    bool sees_anything = depths.y > 0.0;
 
     float end_m, start_m;
     if (p.eye.orthographic) {

@@ -71,8 +71,14 @@ uint test_box(Box box, out float size_px) {
 #endif
 }
 
+// The sun has a tint for what is see-through; other lights draw it dithered, with the rest.
+uint wanted_instances() {
+    if ((view.flags & VIEW_SHADOW) == 0u) return p.blended ? INSTANCE_BLENDS : INSTANCE_SEEN;
+    return p.blended ? INSTANCE_TINTS : (view.flags & VIEW_ORTHOGRAPHIC) != 0u ? INSTANCE_CASTS : INSTANCE_CASTS | INSTANCE_TINTS;
+}
+
 uint test_cull_box(CullBox box) {
-    if ((box.shown_to & ((view.flags & VIEW_SHADOW) != 0u ? INSTANCE_CASTS : INSTANCE_SEEN)) == 0u) return OUTCOME_HIDDEN;
+    if ((box.shown_to & wanted_instances()) == 0u) return OUTCOME_HIDDEN;
     vec3 h = box.half_size;
     float size_px;
     return test_box(Box(from_origin(box.center, vec3(0.0)), mat3(h.x, 0.0, 0.0, 0.0, h.y, 0.0, 0.0, 0.0, h.z)), size_px);

@@ -47,10 +47,8 @@ void main() {
     }
     uint mask = 0u;
     vec2 depths = candidates == 0u ? vec2(0.0) : load_mip(p.hiz, ivec3(tile, 0), int(p.grid.shift) - 1).xy;
-    if (candidates != 0u && (depths.y > 0.0 || p.whole_range)) {
-        // Blended surfaces may lie anywhere in front of the opaque ones.
+    if (candidates != 0u && depths.y > 0.0) {
         vec2 metres = vec2(metres_from_depth(depths.y), metres_from_depth(abs(depths.x)));
-        if (p.whole_range) metres = vec2(p.eye.near_m, depths.x < 0.0 ? p.eye.far_m : metres.y);
         vec2 first = across_view(vec2(tile << p.grid.shift)), last = across_view(vec2(tile + 1u << p.grid.shift));
         Cell cell;
         cell.low_across = min(first, last);

@@ -9,6 +9,12 @@ vec2 motion_px(vec4 now, vec4 before) {
     return before.w > 0.0 ? clamp(motion, -60000.0, 60000.0) : vec2(60000.0);
 }
 
+mat3 previous_corners(Triangle triangle) {
+    Read_vec3 positions = triangle.geometry.previous_positions;
+    if (positions.count == 0u) return triangle.local;
+    return mat3(AT(positions, triangle.vertices.x), AT(positions, triangle.vertices.y), AT(positions, triangle.vertices.z));
+}
+
 void main() {
     ivec2 pixel = thread_pixel();
     if (!inside(p.eye.size, pixel)) return;
@@ -19,7 +25,7 @@ void main() {
     if (depth > 0.0) {
         Hit hit = hit_at(pixel, id_of(visibility));
         Surface surface = evaluate_material(hit.triangle, hit.material, hit.point);
-        uint flags = surface.unlit ? UNLIT_FLAG : 0u;
+        uint flags = (surface.unlit ? UNLIT_FLAG : 0u) | (surface.has_lobes ? LOBES_FLAG : 0u);
         if (max3(surface.emissive) > 0.0) {
             flags |= EMISSIVE_FLAG;
             emissive = scaled_from_radiance(surface.emissive);
@@ -30,7 +36,7 @@ void main() {
         before = now = vec4(surface.position, 1.0);
         if (p.scene.any_moved) {
             Placement placement = placement_of(AT(p.scene.previous_instances, work_of(id_of(visibility)).instance));
-            before.xyz = to_world(placement, hit.triangle.local * hit.weights.at);
+            before.xyz = to_world(placement, previous_corners(hit.triangle) * hit.weights.at);
         }
     }
     store(p.depth, pixel, vec4(depth));

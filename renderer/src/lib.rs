@@ -21,6 +21,7 @@ pub use camera::{Camera, Lens};
 pub use error::{Error, Result};
 pub use frame::Hint;
 pub use gpu::{Gpu, GpuOptions};
+pub use passes::blend::Fragments;
 pub use passes::local_shadows::AtlasOwner;
 pub use passes::overlay::Overlay;
 pub use renderer::{Renderer, RendererOptions};

@@ -6,8 +6,8 @@ use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
-    ao, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, overlay, post, resolve,
-    ssr, views, visibility,
+    ao, blend, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, overlay, post,
+    resolve, ssr, views, visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -18,6 +18,7 @@ use crate::{Request, Result};
 pub struct History {
     viewpoint: Option<Viewpoint>,
     camera_lists: Capacities,
+    blended: blend::History,
     cascades: cascades::History,
     pub local_shadows: local_shadows::History,
     environment: Option<environment::Prepared>,
@@ -31,6 +32,7 @@ pub struct History {
 pub struct Drawn {
     pub viewpoint: Viewpoint,
     pub shading: Shading,
+    pub blended: Option<blend::Layers>,
     pub context: inspect::Context,
     pub picture: Image,
 }
@@ -55,10 +57,15 @@ pub fn draw(
     let (visibility, hiz) =
         visibility::draw_camera(frame, contents, &viewpoint, route, &mut history.camera_lists)?;
     let gbuffer = resolve::materials(frame, &contents.data, &eye, &visibility)?;
+    let blended = frame.scoped("blended", |frame| {
+        blend::list(frame, contents, &viewpoint, (&visibility, &hiz), route, &mut history.blended)
+    })?;
+    let lit_range = blended.as_ref().map_or(&hiz, |layers| &layers.lit_range);
     let lighting = Lighting {
-        bins: light_bins::build(frame, contents, &eye, &hiz)?,
+        lobes: contents.has_lobes.into(),
+        bins: light_bins::build(frame, contents, &eye, lit_range)?,
         cascades: frame.scoped("cascades", |frame| {
-            cascades::draw(frame, (scene, contents), (&viewpoint, &hiz), route, &mut history.cascades)
+            cascades::draw(frame, (scene, contents), (&viewpoint, lit_range), route, &mut history.cascades)
         })?,
         local_shadows: frame.scoped("local shadows", |frame| {
             local_shadows::draw(frame, (scene, contents), &viewpoint, route, &mut history.local_shadows)
@@ -75,6 +82,9 @@ pub fn draw(
     let shading = Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
     let radiance = lighting::shade(frame, &shading)?;
     ssr::reflect(frame, &shading, &radiance)?;
+    if let Some(layers) = &blended {
+        blend::composite(frame, contents, &shading, layers, &radiance)?;
+    }
 
     let metered_ev = post::meter::measure(frame, &radiance, !history.metered)?;
     let picture = match request.view {
@@ -89,6 +99,7 @@ pub fn draw(
     Ok(Drawn {
         viewpoint,
         shading,
+        blended,
         context: inspect::Context { eye, hiz_top: hiz::top(&hiz), metered_ev },
         picture,
     })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::frame::{Frames, Image};
 use crate::gpu::Gpu;
 use crate::passes::raster::Route;
-use crate::passes::{crossover, queues, visibility};
+use crate::passes::{blend, crossover, queues, visibility};
 use crate::pipeline::{self, Drawn, History};
 use crate::scene::{Resident, Scene};
 use crate::settings::RasterPath;
@@ -174,7 +174,9 @@ impl Renderer {
 
     fn is_complete(&self) -> bool {
         let latest = &self.frames.latest;
-        !latest.incomplete && !visibility::ALL.iter().any(|name| queues::overflowed(latest, name))
+        !latest.incomplete
+            && !blend::overflowed(latest)
+            && !visibility::ALL.iter().any(|name| queues::overflowed(latest, name))
     }
 
     /// Waits for the last frame, and returns whether drawing the same again would change nothing.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::frame::Finished;
+use crate::passes::blend::Fragments;
 use crate::passes::cull::Phase::{Early, Late};
 use crate::passes::cull::{self, Tally};
 use crate::passes::raster::Route;
@@ -91,6 +92,8 @@ pub struct Stats {
     pub local_shadows: Work,
     /// How many faces of local lights' shadows were drawn rather than kept.
     pub shadow_faces_drawn: u32,
+    pub blended: Work,
+    pub fragments: Fragments,
 }
 
 impl std::ops::Deref for Stats {
@@ -126,6 +129,8 @@ impl Report {
                 cascades: work(visibility::CASCADES),
                 local_shadows: work(visibility::LOCAL_SHADOWS),
                 shadow_faces_drawn: frame.report(visibility::LOCAL_SHADOWS).first().copied().unwrap_or(0),
+                blended: work(visibility::BLENDED),
+                fragments: Fragments::of(frame),
             },
             gpu_ms: frame.gpu_ms,
             cpu_ms: frame.cpu_ms,

@@ -154,7 +154,8 @@ impl Renderer {
         let origin = last.drawn.viewpoint.camera.position;
         // The scene may have been drawn larger than the picture.
         let pixel = (pixel * 2 + 1) * shading.eye.size / (last.request.size * 2);
-        let find = |frame: &mut Frame| pick::at(frame, shading.scene, shading.eye, shading.visibility, pixel);
+        let layers = std::iter::once(shading.visibility).chain(last.drawn.blended.clone().map(|it| it.front));
+        let find = |frame: &mut Frame| pick::at(frame, shading.scene, shading.eye, layers, pixel);
         let found = self.frames.aside(&settings, find)?.1.report::<pick::Picked>(pick::REPORT);
         Ok(found.first().filter(|it| it.found != 0).map(|it| Hit {
             instance: it.instance,

@@ -10,21 +10,25 @@ uint cascade_at(float metres) {
     return index;
 }
 
-float cascade_shadow(uint index, vec3 position, vec3 normal, float pixel_m, float sun_radius_rad, float noise) {
+Receiver cascade_receiver(uint index, vec3 position, vec3 normal, float pixel_m, float sun_radius_rad) {
     Cascade cascade = AT(p.lighting.cascades.fits, index);
     Sampled map = p.lighting.cascades.map;
     vec3 clip = (cascade.clip_from_world * vec4(position + normal * surface_offset_m(cascade.texel_m, pixel_m), 1.0)).xyz;
-    if (max(abs(clip.x), abs(clip.y)) > 1.0) return 1.0;
 
     // The normal in the light's axes, with z towards the light.
     vec3 facing = mat3(cascade.clip_from_world) * normal * vec3(vec2(0.5 * cascade.texel_m * float(map.size.x)), cascade.depth_m);
     vec2 slope = -facing.xy / max(facing.z, 0.15) * (cascade.texel_m / cascade.depth_m);
     float penumbra_per_depth = sun_radius_rad * cascade.depth_m / cascade.texel_m;
     // The constant covers a few steps of a float near 1.
-    Receiver receiver = Receiver(
+    return Receiver(
         (clip.xy * 0.5 + 0.5) * vec2(map.size), float(index), clip.z + 4e-7, slope, vec2(1.0), vec2(map.size) - 1.0,
         penumbra_per_depth, min(penumbra_per_depth * (1.0 - clip.z), min(float(map.size.x) * sun_radius_rad * 1.2, 64.0)));
-    return filter_shadow(map, receiver, noise);
+}
+
+float cascade_shadow(uint index, vec3 position, vec3 normal, float pixel_m, float sun_radius_rad, float noise) {
+    Sampled map = p.lighting.cascades.map;
+    Receiver receiver = cascade_receiver(index, position, normal, pixel_m, sun_radius_rad);
+    return inside(map.size, ivec2(floor(receiver.texel))) ? filter_shadow(map, receiver, noise) : 1.0;
 }
 
 // 1 in full sun. `normal` is the triangle's, on the side that is lit.

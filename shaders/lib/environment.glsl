@@ -23,7 +23,7 @@ vec3 environment_blurred(vec3 direction, float roughness) {
 
 // A rough lobe's peak lies nearer the normal than the mirror direction does.
 vec3 reflection_direction(Brdf brdf) {
-    return mix(reflect(-brdf.to_viewer, brdf.normal), brdf.normal, brdf.alpha * brdf.alpha);
+    return mix(reflect(-brdf.to_viewer, mirror_normal(brdf)), brdf.normal, brdf.alpha * brdf.alpha);
 }
 
 vec3 environment_sharp(vec3 direction, float texel_rad) {

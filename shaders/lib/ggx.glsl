@@ -40,3 +40,10 @@ float fresnel_weight(float cosine) {
     float x = saturate(1.0 - cosine);
     return square(x * x) * x;
 }
+
+// Distribution times visibility, with one alpha along the first axis of `frame` and another across it.
+float ggx_anisotropic(mat3 frame, vec3 to_viewer, vec3 to_light, vec3 halfway, vec2 alphas) {
+    vec3 v = to_viewer * frame, l = to_light * frame, h = halfway * frame / vec3(alphas, 1.0);
+    float masking = l.z * length(v * vec3(alphas, 1.0)) + v.z * length(l * vec3(alphas, 1.0));
+    return 0.5 / (PI * alphas.x * alphas.y * square(dot(h, h)) * max(masking, 1e-9));
+}

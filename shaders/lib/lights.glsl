@@ -32,6 +32,12 @@ Reflected reflect_local(LightData light, Brdf brdf, vec3 offset) {
     }
     if (as_area > 0.0) {
         Reflected area = reflect_area(light, brdf, offset, p.lighting.ltc_table);
+#if LOBES
+        // The rare lobes take the light as a disc of its size.
+        Reflected rare = reflect_by_layers(brdf, offset * per_m, min(light_radius_m(light) * per_m, 1.0));
+        float falloff = emitter_falloff(light, -offset * per_m) / (dot(offset, offset) + square(light_radius_m(light)));
+        area = Reflected(area.diffuse + rare.diffuse * falloff, area.specular + rare.specular * falloff);
+#endif
         reflected = Reflected(reflected.diffuse + area.diffuse * as_area, reflected.specular + area.specular * as_area);
     }
     return scaled(reflected, strength);

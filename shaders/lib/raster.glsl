@@ -1,5 +1,6 @@
 // What all rasterisers share: a visible cluster, the snapping of its vertices, and writing a fragment.
 
+#include "lib/blend_sinks.glsl"
 #include "lib/cutout.glsl"
 #include "lib/sidedness.glsl"
 #include "lib/visibility.glsl"
@@ -83,7 +84,11 @@ ivec3 unpack_corner(uint bits) { return ivec3(bits & 0x3fffu, bits >> 14u & 0x3f
 
 // `corner` is the view's first pixel in the target, and its layer.
 void write_fragment(ivec3 corner, ivec2 pixel, float depth, uint tie, uint id) {
-#if DEPTH_ONLY
+#if INTO_LAYERS
+    add_layer(pixel, depth, tie, id);
+#elif INTO_TINT
+    add_tint(corner, pixel, depth, id);
+#elif DEPTH_ONLY
     store_max(p.target.depth, corner + ivec3(pixel, 0), max(depth, 0.0));
 #else
     atomicMax(AT(p.target.visibility, pixel_index(p.target.size, pixel)), pack_visibility(depth, tie, id));

@@ -2,7 +2,21 @@
 
 #include "lib/gbuffer.glsl"
 #include "lib/shading.glsl"
+#include "lib/sky_at.glsl"
 #include "lib/visible.glsl"
+
+// The G-buffer has no room for rare lobes, so they are fetched again through the triangle.
+Surface read_whole_surface(ivec2 pixel, float depth) {
+    Surface surface = read_surface(pixel, depth);
+#if LOBES
+    surface.has_lobes = (gbuffer_flags(load(p.gbuffer.material, pixel)) & GBUFFER_LOBES) != 0u;
+    if (surface.has_lobes) {
+        Hit hit = hit_at(pixel, id_of(visibility_at(pixel)));
+        surface.lobes = evaluate_lobes(hit.triangle.instance, hit.material, hit.point);
+    }
+#endif
+    return surface;
+}
 
 Surroundings surroundings_of(ivec2 pixel) {
     Surroundings around = Surroundings(pixel, 0u, 1.0);
@@ -11,10 +25,4 @@ Surroundings surroundings_of(ivec2 pixel) {
     return around;
 }
 
-// An orthographic view shows the sky that a normal lens would.
-vec3 background_at(ivec2 pixel) {
-    if (!tweaks.background.visible) return vec3(0.0);
-    float spread = p.eye.orthographic ? 0.5 / p.eye.half_extent.y : 1.0;
-    vec3 direction = normalize(p.eye.basis * vec3(across_view(vec2(pixel) + 0.5) * spread, 1.0));
-    return background(direction, p.eye.across_per_px.x * spread);
-}
+vec3 background_at(ivec2 pixel) { return tweaks.background.visible ? sky_at(pixel) : vec3(0.0); }

@@ -2,7 +2,9 @@
 
 #include "lib/cascades.glsl"
 #include "lib/environment.glsl"
+#include "lib/layers_ambient.glsl"
 #include "lib/local_shadows.glsl"
+#include "lib/sun_tint.glsl"
 
 // What is known of a point besides its material.
 struct Surroundings {
@@ -47,7 +49,11 @@ void add_suns(inout Shaded shaded, Surface surface, Brdf brdf, Surroundings arou
         Reflected reflected = reflect_sun(light, brdf);
         bool lit = is_lit(reflected) && (light.excludes & around.light_groups) == 0u;
         float shadow = lit ? 1.0 : 0.0;
-        if (lit && index == p.lighting.cascades.light) shadow = sun_shadow(surface.position, surface.geometric_normal, light.half_size.x, shadow_noise(around.pixel));
+        if (lit && index == p.lighting.cascades.light) {
+            vec3 normal = lit_side(surface, brdf, -light.direction);
+            shadow = sun_shadow(surface.position, normal, light.half_size.x, shadow_noise(around.pixel));
+            if (shadow > 0.0) reflected = scaled(reflected, sun_tint(surface.position, normal));
+        }
         if (rank == 0u) shaded.sun_shadow = shadow;
         if (lit) add_light(shaded, index, reflected, shadow);
     }
@@ -57,10 +63,11 @@ void add_local_light(inout Shaded shaded, uint index, Surface surface, Brdf brdf
     LightData light = AT(p.scene.lights, index);
     shaded.lights_tested++;
     if ((light.excludes & around.light_groups) != 0u) return;
-    Reflected reflected = reflect_local(light, brdf, from_origin(light.position_high, light.position_low) - surface.position);
+    vec3 offset = from_origin(light.position_high, light.position_low) - surface.position;
+    Reflected reflected = reflect_local(light, brdf, offset);
     if (!is_lit(reflected)) return;
     float shadow = 1.0;
-    if (LOCAL_SHADOWS != 0) shadow = local_shadow(index, light, surface.position, surface.geometric_normal, shadow_noise(around.pixel));
+    if (LOCAL_SHADOWS != 0) shadow = local_shadow(index, light, surface.position, lit_side(surface, brdf, offset), shadow_noise(around.pixel));
     add_light(shaded, index, reflected, shadow);
 }
 
@@ -84,9 +91,10 @@ Reflected reflect_ambient(Surface surface, Brdf brdf, Surroundings around) {
     float open = min(surface.occlusion, around.ambient_occlusion);
     // Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering".
     float specular_open = open < 1.0 ? saturate(pow(brdf.cos_v + open, exp2(-16.0 * brdf.alpha - 1.0)) - 1.0 + open) : 1.0;
+    Reflected layers = ambient_of_layers(brdf);
     return Reflected(
-        brdf.diffuse_albedo * environment_diffuse(brdf.normal) * open,
-        brdf.specular_albedo * environment_blurred(reflection_direction(brdf), brdf.roughness) * specular_open);
+        (layers.diffuse + brdf.diffuse_albedo * environment_diffuse(brdf.normal)) * open,
+        (layers.specular + brdf.specular_albedo * environment_blurred(reflection_direction(brdf), brdf.roughness)) * specular_open);
 }
 
 Shaded shade(Surface surface, Surroundings around) {
@@ -97,6 +105,7 @@ Shaded shade(Surface surface, Surroundings around) {
         return shaded;
     }
     Brdf brdf = brdf_of(surface, towards_eye(surface.position), p.lighting.albedo_table);
+    if (brdf.layered) shaded.emitted *= brdf.layers.uncoated;
     add_suns(shaded, surface, brdf, around);
     add_local_lights(shaded, surface, brdf, around);
     shaded.ambient = reflect_ambient(surface, brdf, around);

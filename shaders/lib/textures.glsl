@@ -16,3 +16,18 @@ vec4 sample_binding(BindingData binding, mat3x2 uv) {
         nonuniformEXT(sampler2DArray(layered_textures[nonuniformEXT(image)], samplers[nonuniformEXT(filtering)])),
         vec3(uv[0] + binding.origin, 0.0), uv[1], uv[2]);
 }
+
+// A mask is read from no mip with fewer texels across than this, since it would have no shape left.
+const float SMALLEST_MASK_PX = 8.0;
+
+// The mip that sampling will read. Gradients that would reach past the smallest useful one are shortened.
+float limit_mip(BindingData binding, inout mat3x2 uv) {
+    vec2 size = vec2(textureSize(layered_textures[nonuniformEXT(GUARD(binding.slots & 0xffffu, SAMPLED_SLOTS))], 0).xy);
+    mat2 turn = mat2(binding.u_axis, binding.v_axis);
+    vec2 texels = vec2(length(turn * uv[1] * size), length(turn * uv[2] * size));
+    float longer = max(texels.x, texels.y);
+    float footprint = (binding.slots & BINDING_ANISOTROPIC) != 0u ? max(min(texels.x, texels.y), longer / 16.0) : longer;
+    float limited = min(footprint, max(max(size.x, size.y) / SMALLEST_MASK_PX, 1.0));
+    if (limited < footprint) uv = mat3x2(uv[0], uv[1] * (limited / footprint), uv[2] * (limited / footprint));
+    return log2(max(limited, 1.0));
+}

@@ -1,12 +1,13 @@
 //! The sun's shadow cascades. The GPU fits them to the depths that the camera sees in the same frame.
 
-use glam::{DMat3, DQuat, DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
+use glam::{DMat3, DQuat, DVec3, Mat3, Mat4, UVec2, Vec3};
 
 use super::cull::CullView;
 use super::eye::{Eye, Viewpoint};
 use super::hiz::{self, Depths};
 use super::queues::{self, Capacities};
 use super::raster::{Route, Target};
+use super::tint::{self, Tint};
 use super::visibility::{self, Views};
 use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Write};
 use crate::gpu::{Format, Shape};
@@ -34,6 +35,7 @@ params! {
         light: u32,
         fits: Read<Cascade>,
         map: Sampled,
+        tint: Tint,
     }
 }
 
@@ -48,9 +50,6 @@ params! {
         /// Half the scene's extent across the light, and along it.
         scene_radius_m: f32,
         scene_depth_m: f32,
-        /// The distances along the view that the scene spans, and whether to cover all of them.
-        scene_range_m: Vec2,
-        whole_range: bool,
         /// For each texel size on offer: the camera's place within a texel, and that size.
         grids: Read<Vec3>,
         camera_step: Vec3,
@@ -75,6 +74,7 @@ const GRID_OCTAVES: u32 = 20;
 #[derive(Default)]
 pub struct History {
     capacities: Capacities,
+    tint_capacities: Capacities,
     /// The last frame whose cascades left a pyramid behind.
     occluded_frame: Option<u64>,
     /// The last cascades, the frame that drew them, and all that they depend on but the scene.
@@ -86,7 +86,7 @@ struct Inputs {
     camera: Camera,
     size: UVec2,
     sun: (u32, DQuat),
-    settings: (Shadows, Lod, Culling),
+    settings: (Shadows, Lod, Culling, bool),
     shader_generation: u64,
 }
 
@@ -117,7 +117,12 @@ pub fn draw(
     let sun = contents.lights.suns.iter().find(casts).filter(|_| frame.settings.shadows.enabled);
     let (Some(&light), false) = (sun, contents.bounds.is_empty()) else {
         history.kept = None;
-        return Ok(Cascades { light: u32::MAX, fits: Read::default(), map: Sampled::default() });
+        return Ok(Cascades {
+            light: u32::MAX,
+            fits: Read::default(),
+            map: Sampled::default(),
+            tint: Tint::default(),
+        });
     };
 
     let side_px = frame.settings.shadows.resolution;
@@ -141,7 +146,12 @@ pub fn draw(
         camera: viewpoint.camera,
         size: viewpoint.eye.size,
         sun: (light, scene.lights[light as usize].rotation),
-        settings: (settings.shadows.clone(), settings.lod.clone(), settings.culling.clone()),
+        settings: (
+            settings.shadows.clone(),
+            settings.lod.clone(),
+            settings.culling.clone(),
+            settings.transparency.opaque_cores,
+        ),
         shader_generation: frame.shader_generation(),
     };
     // Cascades are kept only once the frame that drew them is known to have drawn everything.
@@ -174,11 +184,6 @@ pub fn draw(
         scene_center: (basis.transpose() * (bounds.center() - camera.position)).as_vec3(),
         scene_radius_m: scene_radius_m as f32,
         scene_depth_m: half_size.z as f32 * 1.05,
-        scene_range_m: Vec2::new(
-            viewpoint.eye.near_m.max(bounds.distance_to(camera.position) as f32 * 0.5),
-            viewpoint.eye.far_m,
-        ),
-        whole_range: false,
         grids: frame.upload(&grids(basis.transpose() * camera.position, scene_radius_m, side_px))?,
         camera_step: viewpoint.step.as_vec3(),
         side_px,
@@ -193,7 +198,8 @@ pub fn draw(
         Target { depth_only: true.into(), depth: map.atomic(), size: map.size(), ..Target::default() };
     let set = Views { name: visibility::CASCADES, views: &views, target, depths: &depths, hiz: hiz.as_ref() };
     visibility::draw(frame, contents, set, route, &mut history.capacities)?;
-    let cascades = Cascades { light, fits: fits.read(), map: map.sampled() };
+    let tint = tint::draw(frame, contents, (&views, &map), route, &mut history.tint_capacities)?;
+    let cascades = Cascades { light, fits: fits.read(), map: map.sampled(), tint };
     history.kept = Some((cascades.clone(), drawn, inputs));
     Ok(cascades)
 }

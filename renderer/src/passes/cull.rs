@@ -53,6 +53,7 @@ params! {
         deferred: Queue,
         tally: Accumulate<u32>,
         occlusion: bool,
+        blended: bool,
         has_lines: bool,
         hardware_above_px: f32,
         one_side_a_draw: bool,
@@ -115,6 +116,8 @@ pub struct Culling<'a> {
     /// For each stage, its early and its late list.
     lists: Vec<[List; 2]>,
     tally: Buffer<u32>,
+    /// Whether it finds the see-through instances, in place of the others.
+    pub blended: bool,
 }
 
 impl<'a> Culling<'a> {
@@ -133,7 +136,7 @@ impl<'a> Culling<'a> {
             ["batches to test", "instances to test", "bundles to test", "groups to test", "clusters to test"];
         let lists =
             stages.iter().map(|what| Ok(lists.take(frame, capacities, what, (THREADS, MOST_ITEMS))?.0));
-        Ok(Self { scene, views, route, lists: lists.collect::<Result<_>>()?, tally })
+        Ok(Self { scene, views, route, lists: lists.collect::<Result<_>>()?, tally, blended: false })
     }
 
     /// Appends the clusters that pass to `visible`: those for compute, then those for hardware.
@@ -162,6 +165,7 @@ impl<'a> Culling<'a> {
                 deferred: if early { self.lists[stage as usize][1].append() } else { Queue::default() },
                 tally: self.tally.slice(counters..counters + COUNTERS).accumulate(),
                 occlusion: hiz.is_some(),
+                blended: self.blended,
                 has_lines: self.scene.has_lines,
                 hardware_above_px: self.route.hardware_above_px,
                 one_side_a_draw: !self.route.mesh_shaders,

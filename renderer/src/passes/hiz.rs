@@ -31,12 +31,15 @@ const REDUCE: Compute<Reduce> = Compute::with_group("hiz", 16, 16);
 pub enum Depths {
     Visibility(Buffer<u64>, UVec2),
     Image(Image),
+    /// The farthest and the nearest depth of each pixel.
+    Ranges(Image),
 }
 
 /// The camera's pyramid also holds the nearest depths, and has mips for tiles of up to 128 pixels.
 pub fn describe(depths: &Depths) -> Desc {
     let (size, format, hint, layers) = match depths {
         Depths::Visibility(_, size) => (*size, Format::RG32F, Hint::Depth, 1),
+        Depths::Ranges(image) => (image.size(), Format::RG32F, Hint::Depth, 1),
         Depths::Image(image) => (image.size(), Format::R32F, Hint::ShadowDepth, image.desc().layers()),
     };
     let used = (size + 1) / 2;
@@ -58,6 +61,7 @@ pub fn build(frame: &mut Frame, depths: &Depths, hiz: &Image) -> Result<()> {
             (None, Depths::Visibility(buffer, size)) => {
                 (SOURCE_VISIBILITY, buffer.read(), Sampled::default(), *size)
             }
+            (None, Depths::Ranges(image)) => (SOURCE_PYRAMID, Read::default(), image.sampled(), image.size()),
             (None, Depths::Image(image)) => (SOURCE_DEPTH, Read::default(), image.sampled(), image.size()),
         };
         let mips = std::array::from_fn(|step| {

@@ -18,6 +18,8 @@ use crate::shader::{Compute, Variant, params};
 params! {
     /// What shaders know as `p.lighting`: all that `shade` in `lib/shading.glsl` reads.
     pub struct Lighting {
+        /// Whether any material goes beyond metallic-roughness.
+        pub lobes: Variant,
         pub environment: EnvironmentLight,
         /// Indices of lights.
         pub suns: Read<u32>,
@@ -67,16 +69,16 @@ const FIT: Compute<Integrate> = Compute::new("ltc_table");
 
 /// How much light the specular lobe returns, by view angle and roughness.
 pub fn albedo_table(frame: &mut Frame) -> Result<Sampled> {
-    table(frame, INTEGRATE, Format::RG32F)
+    table(frame, INTEGRATE)
 }
 
 /// The matrices that take the specular lobe to a cosine, for area lights.
 pub fn ltc_table(frame: &mut Frame) -> Result<Sampled> {
-    table(frame, FIT, Format::RGBA32F)
+    table(frame, FIT)
 }
 
-fn table(frame: &mut Frame, pass: Compute<Integrate>, format: Format) -> Result<Sampled> {
-    let desc = Desc::new(format, UVec2::splat(32), None);
+fn table(frame: &mut Frame, pass: Compute<Integrate>) -> Result<Sampled> {
+    let desc = Desc::new(Format::RGBA32F, UVec2::splat(32), None);
     // Naming it after the generation has it made again when a shader is edited.
     let name = format!("{} {}", pass.0.name, frame.shader_generation());
     let is_new = frame.kept_image(&name, desc).is_none();

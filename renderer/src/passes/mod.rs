@@ -1,6 +1,7 @@
 //! The passes. Each is a function from handles to handles, with a shader of the same name.
 
 pub mod ao;
+pub mod blend;
 pub mod cascades;
 pub mod crossover;
 pub mod cull;
@@ -18,5 +19,6 @@ pub mod queues;
 pub mod raster;
 pub mod resolve;
 pub mod ssr;
+pub mod tint;
 pub mod views;
 pub mod visibility;

@@ -29,14 +29,19 @@ params! {
 
 const PICK: Compute<Pick> = Compute::with_group("pick", 1, 1);
 
-/// Reports one [`Picked`]. The pixel must lie in the picture.
-pub fn at(frame: &mut Frame, scene: SceneData, eye: Eye, visibility: Visibility, pixel: UVec2) -> Result<()> {
+/// Reports one [`Picked`], from the last of the layers that holds anything there. The pixel must lie in the picture.
+pub fn at(
+    frame: &mut Frame,
+    scene: SceneData,
+    eye: Eye,
+    layers: impl Iterator<Item = Visibility>,
+    pixel: UVec2,
+) -> Result<()> {
     let found = Buffer::new(frame.gpu, REPORT, 1)?;
     frame.clear(&found);
-    frame.dispatch(
-        PICK,
-        UVec2::ONE,
-        Pick { scene, eye, visibility, pixel: pixel.as_ivec2(), found: found.write() },
-    )?;
+    for visibility in layers {
+        let (scene, eye, pixel) = (scene.clone(), eye.clone(), pixel.as_ivec2());
+        frame.dispatch(PICK, UVec2::ONE, Pick { scene, eye, visibility, pixel, found: found.write() })?;
+    }
     frame.report(REPORT, &found)
 }

@@ -4,6 +4,7 @@
 use glam::{IVec2, UVec2, Vec3, Vec4};
 use sconce_assets::geometry::CLUSTER_TRIANGLES;
 
+use super::blend::Sink;
 use super::cull::{CullView, Phase};
 use super::queues::{Capacities, List, Lists, Queue, QueueHeader, Queued};
 use crate::Result;
@@ -49,6 +50,8 @@ params! {
         pub size: UVec2,
         /// A camera-relative plane behind which nothing is drawn, or zero.
         pub section: Vec4,
+        /// If it is used, see-through instances are drawn in place of the others.
+        pub blend: Sink,
     }
 }
 

@@ -24,6 +24,7 @@ params! {
     }
     const GBUFFER_UNLIT: u32 = 1;
     const GBUFFER_EMISSIVE: u32 = 2;
+    const GBUFFER_LOBES: u32 = 4;
 }
 
 params! {
@@ -40,6 +41,7 @@ params! {
     }
     const UNLIT_FLAG: u32 = GBUFFER_UNLIT;
     const EMISSIVE_FLAG: u32 = GBUFFER_EMISSIVE;
+    const LOBES_FLAG: u32 = GBUFFER_LOBES;
 }
 
 const RESOLVE: Compute<Resolve> = Compute::new("resolve");

@@ -1,6 +1,6 @@
 //! Culling and rasterising a set of views in two phases, and the camera's visibility buffer.
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec3, Vec4};
 
 use super::cull::{CullView, Culling, Phase, VIEW_HAS_HISTORY, VIEW_ORTHOGRAPHIC};
 use super::eye::Viewpoint;
@@ -16,14 +16,16 @@ use crate::shader::params;
 pub const CAMERA: &str = "camera";
 pub const CASCADES: &str = "cascades";
 pub const LOCAL_SHADOWS: &str = "local shadow";
-pub const ALL: &[&str] = &[CAMERA, CASCADES, LOCAL_SHADOWS];
+pub const BLENDED: &str = "blended";
+pub const TINT: &str = "tint";
+pub const ALL: &[&str] = &[CAMERA, CASCADES, LOCAL_SHADOWS, BLENDED, TINT];
 
 params! {
     /// What shaders know as `p.visibility`. See `lib/visible.glsl`.
     pub struct Visibility {
-        pixels: Read<u64>,
+        pub pixels: Read<u64>,
         pub clusters: Read<UVec2>,
-        list_capacity: u32,
+        pub list_capacity: u32,
     }
 }
 
@@ -49,16 +51,41 @@ pub fn draw(
 ) -> Result<(Buffer<UVec2>, u32)> {
     let Views { name, views, target, depths, hiz } = set;
     let mut lists = Lists::new(frame, name)?;
-    let culling = Culling::new(frame, name, (&mut lists, capacities), scene, views, route)?;
+    let mut culling = Culling::new(frame, name, (&mut lists, capacities), scene, views, route)?;
+    culling.blended = target.blend.is_used();
     let raster = Rasterising::new(frame, name, (&mut lists, capacities), (scene, views), route, target)?;
     culling.run(frame, Phase::Early, hiz, raster.lists(Phase::Early))?;
     raster.draw(frame, Phase::Early)?;
-    if let Some(hiz) = hiz {
+    // What is see-through hides nothing, and is tested against a finished pyramid.
+    if let Some(hiz) = hiz.filter(|_| !culling.blended) {
         hiz::build(frame, depths, hiz)?;
         culling.run(frame, Phase::Late, Some(hiz), raster.lists(Phase::Late))?;
         raster.draw(frame, Phase::Late)?;
     }
     Ok((raster.visible.clone(), raster.list_capacity()))
+}
+
+/// `history` is what the depth pyramid to test against was drawn with.
+pub fn camera_view(frame: &Frame, viewpoint: &Viewpoint, history: Option<Mat4>) -> CullView {
+    let eye = &viewpoint.eye;
+    CullView {
+        clip_from_world: eye.clip_from_world,
+        previous_clip_from_world: history.unwrap_or_default(),
+        eye: if eye.orthographic { eye.basis.z_axis } else { Vec3::ZERO },
+        flags: (u32::from(eye.orthographic) * VIEW_ORTHOGRAPHIC)
+            | (u32::from(history.is_some()) * VIEW_HAS_HISTORY),
+        size: eye.size,
+        error_per_m: frame.settings.lod.error_px * viewpoint.pixel_size(),
+        near_m: eye.near_m,
+        ..CullView::default()
+    }
+}
+
+pub fn camera_target(Viewpoint { camera, eye, .. }: &Viewpoint, pixels: &Buffer<u64>) -> Target {
+    let section = camera
+        .section
+        .map_or(Vec4::ZERO, |plane| plane.with_w(plane.dot(camera.position.extend(1.0))).as_vec4());
+    Target { visibility: pixels.accumulate(), size: eye.size, section, ..Target::default() }
 }
 
 /// Draws what the camera sees, and returns it with its finished depth pyramid.
@@ -69,32 +96,19 @@ pub fn draw_camera(
     route: Route,
     capacities: &mut Capacities,
 ) -> Result<(Visibility, Image)> {
-    let Viewpoint { camera, eye, .. } = viewpoint;
+    let eye = &viewpoint.eye;
     let pixels = frame.buffer("visibility", eye.size.element_product())?;
     let depths = Depths::Visibility(pixels.clone(), eye.size);
     let history =
         viewpoint.drawn_clip_from_world.filter(|_| frame.kept_image("hiz", hiz::describe(&depths)).is_some());
     let hiz = frame.image("hiz", hiz::describe(&depths))?;
 
-    let view = CullView {
-        clip_from_world: eye.clip_from_world,
-        previous_clip_from_world: history.unwrap_or_default(),
-        eye: if eye.orthographic { eye.basis.z_axis } else { Vec3::ZERO },
-        flags: (u32::from(eye.orthographic) * VIEW_ORTHOGRAPHIC)
-            | (u32::from(history.is_some()) * VIEW_HAS_HISTORY),
-        size: eye.size,
-        error_per_m: frame.settings.lod.error_px * viewpoint.pixel_size(),
-        near_m: eye.near_m,
-        ..CullView::default()
-    };
+    let view = camera_view(frame, viewpoint, history);
     let views = frame.buffer("camera view", 1)?;
     frame.write(&views, &[view])?;
     frame.clear(&pixels);
 
-    let section = camera
-        .section
-        .map_or(Vec4::ZERO, |plane| plane.with_w(plane.dot(camera.position.extend(1.0))).as_vec4());
-    let target = Target { visibility: pixels.accumulate(), size: eye.size, section, ..Target::default() };
+    let target = camera_target(viewpoint, &pixels);
     let set = Views {
         name: CAMERA,
         views: &views,

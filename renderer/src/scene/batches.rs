@@ -55,6 +55,7 @@ pub struct Batches {
     pub boxes: Mirror<CullBox>,
     /// Of everything that is not hidden.
     pub bounds: WorldBox,
+    pub shown_to: u32,
     /// The instance at each place, and the place of each instance.
     order: Vec<u32>,
     places: Vec<u32>,
@@ -67,6 +68,7 @@ impl Batches {
             instance_boxes: Mirror::new(frame, "instance boxes")?,
             boxes: Mirror::new(frame, "batch boxes")?,
             bounds: WorldBox::EMPTY,
+            shown_to: 0,
             order: Vec::new(),
             places: Vec::new(),
             batches: Vec::new(),
@@ -124,6 +126,7 @@ impl Batches {
             self.batches[batch] = fitted;
         }
         self.bounds = self.batches.iter().fold(WorldBox::EMPTY, |all, (bounds, _)| all.union(*bounds));
+        self.shown_to = self.batches.iter().fold(0, |all, (_, shown_to)| all | shown_to);
         let batches = &self.batches;
         self.boxes.update(frame, batch_count, &runs, |batch| {
             cull_box(batches[batch], members(&(batch..batch + 1)).len())

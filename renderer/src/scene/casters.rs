@@ -7,6 +7,7 @@ use glam::Vec3;
 use sconce_assets::material::Slot;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
+use super::lobes::LobeData;
 use super::mirror::map_runs;
 use super::{Scene, WorldBox};
 
@@ -103,12 +104,13 @@ impl Casters {
         textures_complete.hash(&mut hasher);
         for material in scene.materials.iter() {
             let glows = material.emissive * material.emissive_strength != Vec3::ZERO;
-            (material.alpha_mode as u8, material.double_sided, glows).hash(&mut hasher);
+            (material.alpha_mode as u8, material.unlit, material.double_sided, glows).hash(&mut hasher);
             [material.base_color.w, material.alpha_cutoff, material.transmission]
                 .map(f32::to_bits)
                 .hash(&mut hasher);
             if material.transmission > 0.0 {
                 material.base_color.with_w(material.metallic).to_array().map(f32::to_bits).hash(&mut hasher);
+                bytemuck::bytes_of(&LobeData::new(material)).hash(&mut hasher);
             }
             for binding in
                 [Slot::BaseColor, Slot::Transmission].iter().filter_map(|slot| material.texture(*slot))

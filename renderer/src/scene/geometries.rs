@@ -49,6 +49,8 @@ shared! {
         cluster_vertices: Address<u32>,
         cluster_corners: Address<u32>,
         positions: Address<Vec3>,
+        /// Empty unless it is posed.
+        previous_positions: Address<Vec3>,
         groups: Address<Branch>,
         bundles: Address<Branch>,
         levels: Address<Level>,
@@ -105,6 +107,7 @@ impl<'a> Packer<'a> {
             cluster_vertices: packer.add(&geometry.cluster_vertices),
             cluster_corners: packer.add(&geometry.cluster_corners),
             positions: packer.add(&geometry.positions),
+            previous_positions: Address::default(),
             groups: packer.add(&geometry.groups),
             bundles: packer.add(&geometry.bundles),
             levels: packer.add(&geometry.levels),

@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3};
 
 use super::batches::Batches;
 use super::casters::{CasterChanges, Casters};
-use super::materials::flags;
+use super::materials::{Parts, flags};
 use super::mirror::Mirror;
 use super::{Instance, Scene, split};
 use crate::frame::Frame;
@@ -33,6 +33,9 @@ shared! {
     pub(super) const INSTANCE_CASTS: u32 = 2;
     const INSTANCE_MIRRORED: u32 = 4;
     const INSTANCE_SELECTED: u32 = 8;
+    /// As the first two, for the part of it that is see-through.
+    pub(super) const INSTANCE_BLENDS: u32 = 16;
+    pub(super) const INSTANCE_TINTS: u32 = 32;
 }
 
 /// The views that should draw it: none if it refers to nothing, or its transform is not a number.
@@ -40,9 +43,13 @@ pub(super) fn shown_to(scene: &Scene, instance: &Instance) -> u32 {
     let valid = (instance.geometry as usize) < scene.geometries.len()
         && (instance.material as usize) < scene.materials.len()
         && instance.world_from_local.as_affine3a().is_finite();
+    let parts =
+        if valid { Parts::of(&scene.materials[instance.material as usize]) } else { Parts::default() };
     flags([
-        (valid && instance.seen_by_camera, INSTANCE_SEEN),
-        (valid && instance.casts_shadow, INSTANCE_CASTS),
+        (parts.solid && instance.seen_by_camera, INSTANCE_SEEN),
+        (parts.solid && instance.casts_shadow, INSTANCE_CASTS),
+        (parts.see_through && instance.seen_by_camera, INSTANCE_BLENDS),
+        (parts.see_through && instance.casts_shadow, INSTANCE_TINTS),
     ])
 }
 

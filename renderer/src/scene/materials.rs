@@ -6,13 +6,14 @@ use glam::{Vec2, Vec3};
 use sconce_assets::material::{AlphaMode, Binding, Filter, Material, Sampler, Slot};
 
 use super::Scene;
+use super::lobes::{LobeData, has_lobes, is_glass};
 use super::mirror::Mirror;
 use super::textures::{TextureKey, Textures};
 use crate::Result;
-use crate::frame::Frame;
+use crate::frame::{Frame, Read, Write};
 use crate::gpu::SamplerDesc;
 use crate::settings::TextureFilter;
-use crate::shader::shared;
+use crate::shader::{Compute, params, shared};
 
 shared! {
     pub struct MaterialData {
@@ -27,11 +28,25 @@ shared! {
         flags: u32,
         /// A bit for each slot that has a texture.
         textured: u32,
+        /// The share of light that it stops where it is not cut away, to dither its shadow by.
+        solidity: f32,
+        lobes: LobeData,
+        /// What stands for `alpha_cutoff` in each mip after the first.
+        mip_cutoffs: [f32; MIP_CUTOFFS as usize],
     }
+    const MIP_CUTOFFS: u32 = 11;
     const MATERIAL_DOUBLE_SIDED: u32 = 1;
     const MATERIAL_MASKED: u32 = 2;
     const MATERIAL_HASHED: u32 = 4;
     const MATERIAL_UNLIT: u32 = 8;
+    const MATERIAL_LOBES: u32 = 16;
+    const MATERIAL_BLENDED: u32 = 32;
+    const MATERIAL_GLASS: u32 = 64;
+    const MATERIAL_SEE_THROUGH: u32 = MATERIAL_BLENDED | MATERIAL_GLASS;
+    /// Blended, and maybe opaque in places.
+    const MATERIAL_CORED: u32 = 128;
+    /// Blended, and maybe absent in places.
+    const MATERIAL_PATCHY: u32 = 256;
 }
 
 shared! {
@@ -47,6 +62,7 @@ shared! {
     /// A normal map with no third channel.
     const BINDING_TWO_CHANNELS: u32 = 1 << 25;
     const BINDING_SIGNED: u32 = 1 << 26;
+    const BINDING_ANISOTROPIC: u32 = 1 << 27;
     const SLOT_COUNT: u32 = Slot::ALL.len() as u32;
     const SLOT_BASE_COLOR: u32 = Slot::BaseColor as u32;
     const SLOT_METALLIC_ROUGHNESS: u32 = Slot::MetallicRoughness as u32;
@@ -60,13 +76,74 @@ pub(super) fn flags<const N: usize>(bits: [(bool, u32); N]) -> u32 {
     bits.iter().filter(|(on, _)| *on).fold(0, |all, (_, bit)| all | bit)
 }
 
+params! {
+    struct Cutoffs { masked: Read<u32>, bindings: Read<BindingData>, materials: Write<MaterialData> }
+}
+
+const CUTOFF_THREADS: u32 = 64;
+const CUTOFFS: Compute<Cutoffs> = Compute::with_group("mip_cutoffs", CUTOFF_THREADS, 1);
+
+/// Which passes draw a material. A blended one that may be opaque in places is drawn by both.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Parts {
+    pub solid: bool,
+    pub see_through: bool,
+}
+
+impl Parts {
+    pub fn of(material: &Material) -> Self {
+        let (blended, glass) = (material.alpha_mode == AlphaMode::Blend, is_glass(material));
+        Self { solid: !glass && (!blended || material.base_color.w >= 1.0), see_through: glass || blended }
+    }
+}
+
 fn material_flags(material: &Material) -> u32 {
+    let (blended, glass) = (material.alpha_mode == AlphaMode::Blend, is_glass(material));
     flags([
-        (material.double_sided, MATERIAL_DOUBLE_SIDED),
+        // The far side of a volume is part of the same passage through it.
+        (material.double_sided && !(glass && material.thickness > 0.0), MATERIAL_DOUBLE_SIDED),
         (material.alpha_mode == AlphaMode::Mask, MATERIAL_MASKED),
-        (matches!(material.alpha_mode, AlphaMode::Hashed | AlphaMode::Blend), MATERIAL_HASHED),
+        (material.alpha_mode == AlphaMode::Hashed, MATERIAL_HASHED),
         (material.unlit, MATERIAL_UNLIT),
+        (has_lobes(material), MATERIAL_LOBES),
+        (blended, MATERIAL_BLENDED),
+        (glass, MATERIAL_GLASS),
+        (blended && Parts::of(material).solid, MATERIAL_CORED),
+        (blended && material.texture(Slot::BaseColor).is_some(), MATERIAL_PATCHY),
     ])
+}
+
+fn record(material: &Material, textured: u32) -> MaterialData {
+    let (lobes, gloss) = (LobeData::new(material), material.specular_glossiness);
+    let metallic = if gloss.is_some() { 0.0 } else { material.metallic.clamp(0.0, 1.0) };
+    // A texture may take the metal away, and glass that casts no shadow is the lesser fault.
+    let least_metal = if material.texture(Slot::MetallicRoughness).is_some() { 0.0 } else { metallic };
+    let passing =
+        lobes.transmission * (1.0 - least_metal) * material.base_color.truncate().element_sum() / 3.0;
+    MaterialData {
+        base_color: material.base_color.truncate(),
+        alpha: material.base_color.w,
+        emissive: material.emissive * material.emissive_strength,
+        alpha_cutoff: material.alpha_cutoff,
+        metallic,
+        roughness: gloss.map_or(material.roughness, |it| 1.0 - it.glossiness).clamp(0.0, 1.0),
+        normal_scale: material.normal_scale,
+        occlusion_strength: material.occlusion_strength,
+        flags: material_flags(material),
+        textured,
+        solidity: 1.0 - passing,
+        lobes,
+        mip_cutoffs: [material.alpha_cutoff; _],
+    }
+}
+
+/// A specular-glossiness material ignores the textures of the other model, and the other way round.
+fn uses_slot(material: &Material, slot: Slot) -> bool {
+    slot != if material.specular_glossiness.is_some() {
+        Slot::MetallicRoughness
+    } else {
+        Slot::SpecularGlossiness
+    }
 }
 
 fn texture_key(scene: &Scene, slot: Slot, binding: &Binding) -> Option<TextureKey> {
@@ -97,6 +174,8 @@ pub struct Materials {
     images_revision: Option<u64>,
     /// Every flag that some material has.
     flags: u32,
+    parts: Vec<Parts>,
+    regrouped: bool,
 }
 
 impl Materials {
@@ -108,6 +187,8 @@ impl Materials {
             filter: frame.settings.texture.filter,
             images_revision: None,
             flags: 0,
+            parts: Vec::new(),
+            regrouped: false,
         })
     }
 
@@ -117,7 +198,20 @@ impl Materials {
 
     /// Whether any material has holes.
     pub fn has_cutouts(&self) -> bool {
-        self.flags & (MATERIAL_MASKED | MATERIAL_HASHED) != 0
+        self.flags & (MATERIAL_MASKED | MATERIAL_HASHED | MATERIAL_SEE_THROUGH) != 0
+    }
+
+    pub fn has_lobes(&self) -> bool {
+        self.flags & MATERIAL_LOBES != 0
+    }
+
+    pub fn has_glass(&self) -> bool {
+        self.flags & MATERIAL_GLASS != 0
+    }
+
+    /// Whether, since the last call, a material has come, gone or moved to other passes.
+    pub fn take_regrouped(&mut self) -> bool {
+        std::mem::take(&mut self.regrouped)
     }
 
     /// Returns whether anything changed. A material draws without the textures that have yet to arrive.
@@ -140,6 +234,8 @@ impl Materials {
         if changed {
             self.upload(frame, scene, &runs)?;
             self.flags = scene.materials.iter().map(material_flags).fold(0, |all, flags| all | flags);
+            let parts: Vec<_> = scene.materials.iter().map(Parts::of).collect();
+            self.regrouped |= std::mem::replace(&mut self.parts, parts) != self.parts;
         }
         arrived.map(|_| changed)
     }
@@ -148,32 +244,34 @@ impl Materials {
         let (mut records, mut bindings) = (Vec::new(), Vec::new());
         for material in runs.iter().flat_map(|run| &scene.materials[run.clone()]) {
             let (mut own, mut textured) = ([BindingData::default(); SLOT_COUNT as usize], 0);
-            for (slot, binding) in &material.textures {
+            for (slot, binding) in material.textures.iter().filter(|(slot, _)| uses_slot(material, *slot)) {
                 if let Some(data) = self.binding(frame, scene, *slot, binding)? {
                     own[*slot as usize] = data;
                     textured |= 1 << *slot as u32;
                 }
             }
             bindings.extend(own);
-            records.push(MaterialData {
-                base_color: material.base_color.truncate(),
-                alpha: material.base_color.w,
-                emissive: material.emissive * material.emissive_strength,
-                alpha_cutoff: material.alpha_cutoff,
-                metallic: material.metallic,
-                roughness: material.roughness,
-                normal_scale: material.normal_scale,
-                occlusion_strength: material.occlusion_strength,
-                flags: material_flags(material),
-                textured,
-            });
+            records.push(record(material, textured));
         }
         let slots = SLOT_COUNT as usize;
         let binding_runs: Vec<_> = runs.iter().map(|run| run.start * slots..run.end * slots).collect();
         self.records.resize(frame, scene.materials.len())?;
         self.bindings.resize(frame, scene.materials.len() * slots)?;
         frame.write_runs(&self.records.buffer(), runs, &records)?;
-        frame.write_runs(&self.bindings.buffer(), &binding_runs, &bindings)
+        frame.write_runs(&self.bindings.buffer(), &binding_runs, &bindings)?;
+
+        let has_mask =
+            |it: &MaterialData| it.flags & MATERIAL_MASKED != 0 && it.textured & 1 << SLOT_BASE_COLOR != 0;
+        let indices = runs.iter().cloned().flatten().zip(&records);
+        let masked: Vec<u32> =
+            indices.filter(|(_, it)| has_mask(it)).map(|(index, _)| index as u32).collect();
+        if !masked.is_empty() {
+            frame.publish();
+            let (bindings, materials) = (self.bindings.buffer().read(), self.records.buffer().write());
+            let params = Cutoffs { masked: frame.upload(&masked)?, bindings, materials };
+            frame.dispatch_linear(CUTOFFS, masked.len() as u32 * CUTOFF_THREADS, params)?;
+        }
+        Ok(())
     }
 
     fn binding(
@@ -187,12 +285,14 @@ impl Materials {
             return Ok(None);
         };
         let format = scene.images[binding.image as usize].format;
+        let sampler = sampler(binding.sampler, self.filter);
         let flags = flags([
+            (sampler.anisotropic, BINDING_ANISOTROPIC),
             (binding.uv_set == 1, BINDING_SECOND_UV),
             (format.channels() == 2, BINDING_TWO_CHANNELS),
             (format.is_signed(), BINDING_SIGNED),
         ]);
-        let sampler = frame.gpu.sampler(sampler(binding.sampler, self.filter))?;
+        let sampler = frame.gpu.sampler(sampler)?;
         let [u_axis, v_axis, origin] = binding.texture_from_uv.to_cols_array_2d().map(Vec2::from);
         Ok(Some(BindingData {
             slots: image.raw.sampled_slot | sampler << 16 | flags,

@@ -7,6 +7,7 @@ mod geometries;
 mod instances;
 mod light_shaping;
 mod lights;
+mod lobes;
 mod materials;
 mod mirror;
 mod resident;

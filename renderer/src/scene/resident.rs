@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3, Vec4};
 use super::batches::CullBox;
 use super::casters::CasterChanges;
 use super::geometries::{Geometries, GeometryData};
-use super::instances::{InstanceData, Instances};
+use super::instances::{INSTANCE_BLENDS, INSTANCE_TINTS, InstanceData, Instances};
 use super::lights::Lights;
 use super::materials::{BindingData, MaterialData, Materials};
 use super::{LightData, LightSummary, Scene, WorldBox};
@@ -47,6 +47,11 @@ pub struct Contents {
     pub most_groups: usize,
     pub has_lines: bool,
     pub has_cutouts: bool,
+    pub has_lobes: bool,
+    pub has_glass: bool,
+    /// Whether anything see-through shows to the camera, and to lights.
+    pub has_blended: bool,
+    pub has_tinting: bool,
 }
 
 /// Two floats whose sum is the position to 48 bits.
@@ -87,10 +92,9 @@ impl Resident {
         origin: DVec3,
         mut budget: u64,
     ) -> Result<Contents> {
-        let materials_before = self.materials.records.buffer().count() as usize;
         let geometries = self.geometries.update(frame, &mut scene.geometries, &mut budget)?;
         let restyled = self.materials.update(frame, scene, &mut budget)?;
-        if geometries.reshaped || materials_before != scene.materials.len() {
+        if geometries.reshaped || self.materials.take_regrouped() {
             scene.instances.forget_uploads();
         }
         let mut caster_changes = CasterChanges::default();
@@ -133,6 +137,10 @@ impl Resident {
             most_groups: self.geometries.most_groups,
             has_lines: self.geometries.has_lines,
             has_cutouts: self.materials.has_cutouts(),
+            has_lobes: self.materials.has_lobes(),
+            has_glass: self.materials.has_glass(),
+            has_blended: self.instances.batches.shown_to & INSTANCE_BLENDS != 0,
+            has_tinting: self.instances.batches.shown_to & INSTANCE_TINTS != 0,
         })
     }
 }

@@ -4,6 +4,7 @@ mod declare;
 mod geometry;
 mod lighting;
 mod post;
+mod transparency;
 mod value;
 mod view;
 
@@ -13,6 +14,7 @@ pub(crate) use declare::{choice, group, groups};
 pub use geometry::*;
 pub use lighting::*;
 pub use post::*;
+pub use transparency::*;
 pub use value::{Field, Kind, Value, nearest};
 pub use view::View;
 
@@ -28,6 +30,7 @@ groups! {
     background: Background,
     shadows: Shadows,
     texture: Textures,
+    transparency: Transparency,
     lod: Lod,
     culling: Culling,
     raster: Raster,
