@@ -49,7 +49,7 @@ void main() {
     ivec2 pixel = thread_pixel();
     if (!inside(p.size, pixel)) return;
     ivec2 texel = ivec2((vec2(pixel) + 0.5) * vec2(p.source.size) / vec2(p.size));
-    if (p.values.count > 0u) texel = pixel + ivec2(0, p.first_row);
+    if (p.values.count > 0u && p.size.x == p.source.size.x) texel = pixel + ivec2(0, p.first_row);
     vec4 value = decode(load(p.source, ivec3(min(texel, ivec2(p.source.size) - 1), p.layer)));
     if (p.values.count > 0u) AT(p.values, uint(pixel.y) * p.size.x + uint(pixel.x)) = value;
     else store(p.picture, pixel, vec4(show(value), 1.0));

@@ -10,7 +10,7 @@ use sconce_renderer::scene::{Scene, WorldBox};
 use sconce_renderer::settings::{ExposureMode, Settings};
 use sconce_renderer::{Camera, Renderer, Request};
 
-use crate::command::{self, Session};
+use crate::command::{self, Session, looks};
 use crate::document::Id;
 use crate::document::keys::{EXPOSURE, FOV};
 use crate::files;
@@ -85,10 +85,10 @@ pub fn request(session: &Session, camera: Option<Item>, size: UVec2) -> Request 
     Request { settings, ..Request::new(view, size) }
 }
 
-/// The exposure that a bookmark keeps.
+/// The exposure that a bookmark keeps, in the lighting that is showing.
 pub fn camera_exposure(session: &Session, camera: Item) -> Option<f32> {
     let edits = session.tree().edits(session.document(), camera);
-    edits.has(EXPOSURE).then(|| edits.number(EXPOSURE) as f32)
+    edits.has(EXPOSURE).then(|| edits.number(EXPOSURE) as f32 + looks::exposure_shift(session.document()))
 }
 
 /// The power of two that the last frame was scaled by, the meter's part included.

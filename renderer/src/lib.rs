@@ -24,6 +24,7 @@ pub use gpu::{Gpu, GpuOptions};
 pub use passes::blend::Fragments;
 pub use passes::local_shadows::AtlasOwner;
 pub use passes::overlay::Overlay;
+pub use passes::post::white_balance::color_of_temperature;
 pub use renderer::{Renderer, RendererOptions};
 pub use report::{Funnel, Report, Stats, Work};
 pub use request::{MAX_SIDE, Preview, Request};

@@ -138,6 +138,27 @@ impl Renderer {
         Ok(pixels)
     }
 
+    /// Like [`Self::read_picture`], but only every `step`th pixel of every `step`th row.
+    pub fn sample_picture(&mut self, step: u32) -> Result<Pixels> {
+        let last = self.last()?;
+        let (context, settings) = (last.drawn.context.clone(), last.request.settings.clone());
+        let reading = self
+            .frames
+            .readings()
+            .iter()
+            .find(|it| it.name == "picture")
+            .cloned()
+            .ok_or(Error::NothingDrawn)?;
+        let plane = Plane { reading: &reading, mip: 0, layer: 0 };
+        let size = (plane.size() / step.max(1)).max(UVec2::ONE);
+        let texels = self
+            .frames
+            .aside(&settings, |frame| plane.report_at(frame, &context, size, 0))?
+            .1
+            .report(inspect::REPORT);
+        Ok(Pixels { size, texels: texels.into_iter().map(srgb_from_linear).collect() })
+    }
+
     /// The raw values of the last request's view, with coverage in alpha.
     pub fn read_view(&mut self) -> Result<Pixels> {
         let name = if self.last()?.request.view == View::Final { "picture" } else { views::RAW };

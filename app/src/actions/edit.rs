@@ -87,7 +87,7 @@ pub const MENU: &[&[Action]] = &[
     &[
         Action::new("Show All Hidden", show_all).keys(&[(ALT, Key::H)]).icon(Icon::Shown),
         Action::new("Select Parent", select_parents).keys(&[(PLAIN, Key::OpenBracket)]).when(has_selection),
-        Action::new("Deselect", deselect).keys(&[(PLAIN, Key::Escape), (ALT, Key::A)]).when(has_selection),
+        Action::new("Deselect", deselect).keys(&[(PLAIN, Key::Escape), (ALT, Key::A)]),
     ],
     TOOLS,
     TOOL_OPTIONS,
@@ -102,7 +102,7 @@ fn rename(bench: &mut Workbench) {
 /// Leaves a placing tool first.
 fn deselect(bench: &mut Workbench) {
     match bench.tools.tool {
-        Tool::Highlight | Tool::Aim => bench.tools.tool = Tool::Move,
+        Tool::Highlight | Tool::Aim | Tool::Focus => bench.tools.tool = Tool::Move,
         _ => bench.select(Vec::new()),
     }
 }

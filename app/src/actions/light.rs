@@ -111,7 +111,13 @@ pub const MENU: &[&[Action]] = &[
             .icon(Icon::Look),
         WIPE,
     ],
-    &[METER, METER_EXPOSURE],
+    &[
+        METER,
+        METER_EXPOSURE,
+        tool!("Focus on Surface", Focus)
+            .keys(&[(ALT, Key::F)])
+            .help("Click a surface to turn depth of field on and focus there."),
+    ],
 ];
 
 fn has_light(bench: &Workbench) -> bool {
@@ -127,7 +133,7 @@ fn exclude(bench: &mut Workbench, excluded: bool) {
 }
 
 fn bookmark(bench: &mut Workbench) {
-    bench.emit(command::add_bookmark(&bench.viewpoint.camera, bench.display.exposure_ev()));
+    bench.emit(command::add_bookmark(bench.viewpoint.camera, bench.display.exposure_ev()));
     bench.wishes.push(Wish::Raise("Cameras"));
 }
 

@@ -51,28 +51,31 @@ pub(super) fn fix_document_exposure(draft: &mut Draft, ev: f32) {
     edit_settings(draft, |settings| fix_exposure(settings, ev));
 }
 
-fn bookmark_values(camera: &Camera, ev: f32) -> Record {
-    let exposure = Record::from_iter([(EXPOSURE, tidy(ev.clamp(-32.0, 32.0).into(), 100.0).into())]);
+fn bookmark_values(draft: &Draft, camera: Camera, ev: f32) -> Record {
     let mut values =
         Record::of_aim(camera.position, camera.rotation, GAZE).under(&Record::of_lens(camera.lens));
-    values.retain(|key| {
-        key != ROLL || Record::of_aim(camera.position, camera.rotation, GAZE).number(ROLL) != 0.0
-    });
-    values.under(&exposure)
+    values.set(ROLL, Some(values.value(ROLL)).filter(|roll| *roll != 0.0.into()));
+    let ev = (ev - super::looks::exposure_shift(draft.document())).clamp(-32.0, 32.0);
+    values.set(EXPOSURE, Some(tidy(ev.into(), 100.0).into()));
+    values
 }
 
 /// Keeps a view and its exposure as a new camera.
-pub fn add_bookmark(camera: &Camera, ev: f32) -> Command {
-    let entry =
-        Entry { values: bookmark_values(camera, ev), ..Entry::new(Kind::Camera) }.with(NAME, "View 1");
-    Command::new("Add camera bookmark", |draft| _ = draft.add_named(entry))
+pub fn add_bookmark(camera: Camera, ev: f32) -> Command {
+    Command::new("Add camera bookmark", move |draft| {
+        draft.add_named(
+            Entry { values: bookmark_values(draft, camera, ev), ..Entry::new(Kind::Camera) }
+                .with(NAME, "View 1"),
+        );
+    })
 }
 
-pub fn update_bookmark(id: Id, camera: &Camera, ev: f32) -> Command {
-    let values = bookmark_values(camera, ev);
+pub fn update_bookmark(id: Id, camera: Camera, ev: f32) -> Command {
     Command::new("Update camera bookmark", move |draft| {
         [PARENT, ROLL, FOV, ORTHO_HEIGHT].into_iter().for_each(|key| draft.write(id, key, None));
-        values.iter().for_each(|(key, value)| draft.write(id, key, Some(value.clone())));
+        bookmark_values(draft, camera, ev)
+            .iter()
+            .for_each(|(key, value)| draft.write(id, key, Some(value.clone())));
     })
 }
 

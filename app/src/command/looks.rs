@@ -1,5 +1,7 @@
 //! Looks: named copies of the lights, the environment, exposure and grading.
 
+use sconce_renderer::settings::{ExposureMode, Settings};
+
 use super::{Command, Draft};
 use crate::document::keys::{DEFAULT_SUN, NAME};
 use crate::document::{Document, Entry, Id, Key, Kind};
@@ -35,11 +37,22 @@ pub fn current(document: &Document) -> Option<Id> {
     looks.find(|(_, look)| look.children == lighting).map(|(id, _)| id)
 }
 
+/// How many stops the scene's fixed exposure lies above the first look's. Bookmarks follow this, so
+/// that one made by day still shows something by night.
+pub fn exposure_shift(document: &Document) -> f32 {
+    let fixed =
+        |settings: Settings| (settings.exposure.mode == ExposureMode::Manual).then_some(settings.exposure.ev);
+    let first = document.of_kind(Kind::Look).next().map(|(_, look)| {
+        Document::from_iter(look.children.iter().filter(|it| it.kind == Kind::Settings).cloned())
+    });
+    first.and_then(|first| Some(fixed(document.settings())? - fixed(first.settings())?)).unwrap_or(0.0)
+}
+
 /// Saves the lighting in a look, or in a new one. A metered exposure is fixed at `ev` first, since
 /// the meter would otherwise hide how looks differ in brightness.
 pub fn save(over: Option<Id>, ev: f32) -> Command {
     Command::new(if over.is_some() { "Update look" } else { "Save look" }, move |draft| {
-        if draft.document().settings().exposure.mode == sconce_renderer::settings::ExposureMode::Metered {
+        if draft.document().settings().exposure.mode == ExposureMode::Metered {
             super::fix_document_exposure(draft, ev);
         }
         let children = capture(draft.document());

@@ -33,7 +33,7 @@ properties! {
     /// What it moves with; empty for the top of the scene.
     PARENT = "parent": Type::Reference;
     /// Where it is, relative to its parent.
-    POSITION = "position" "m": Type::Position;
+    POSITION = "position" "m": Type::Position(DVec3::ZERO);
     /// How it is turned about X, Y and Z.
     ROTATION = "rotation" "°": Type::Rotation;
     /// How it is stretched along its own axes.
@@ -59,6 +59,8 @@ properties! {
     ROLL = "roll" "°": number(0.0, -360.0, 360.0);
     /// The colour of the light, linear.
     COLOR = "color": Type::Color { default: DVec3::ONE, max: LARGEST };
+    /// Tints the colour as a glowing body would: 2700 for a warm bulb, 6500 for white.
+    TEMPERATURE = "temperature" "K": number(6500.0, 1500.0, 15000.0);
     /// Lux for a sun; otherwise candela in its brightest direction.
     INTENSITY = "intensity" "cd": number(1.0, 0.0, LARGEST);
     /// Each stop doubles the intensity.
@@ -77,6 +79,16 @@ properties! {
     LENGTH = "length" "m": number(1.0, 0.0, LARGEST);
     /// The width and height of a rect.
     SIZE = "size" "m": Type::Size(DVec2::ONE);
+    /// A lamp maker's measurement of brightness by direction. Its peak is the default intensity.
+    IES = "ies": Type::File;
+    /// A picture that the light projects, like a slide.
+    PROJECTION = "projection": Type::File;
+    /// Keeps the light inside a box, as walls would.
+    CLIP = "clip": Type::Switch(false);
+    /// One corner of that box, from the light and along its own axes. The light shines along -Z.
+    CLIP_MIN = "clip_min" "m": Type::Position(DVec3::NEG_ONE);
+    /// The opposite corner.
+    CLIP_MAX = "clip_max" "m": Type::Position(DVec3::ONE);
     /// Whether the light casts shadows.
     SHADOWS = "shadows": Type::Switch(true);
     /// Switches the light off.

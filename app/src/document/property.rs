@@ -104,7 +104,7 @@ pub enum Type {
     },
     /// Width and height.
     Size(DVec2),
-    Position,
+    Position(DVec3),
     /// Degrees about X, Y and Z, applied as roll (Z), then pitch (X), then yaw (Y).
     Rotation,
     Scale,
@@ -134,9 +134,11 @@ impl Type {
             Self::Switch(default) => default.into(),
             Self::Number { default, .. } | Self::Whole { default, .. } => default.into(),
             Self::Size(default) => default.into(),
-            Self::Position | Self::Rotation => DVec3::ZERO.into(),
+            Self::Rotation => DVec3::ZERO.into(),
             Self::Scale => DVec3::ONE.into(),
-            Self::Direction(default) | Self::Color { default, .. } => default.into(),
+            Self::Position(default) | Self::Direction(default) | Self::Color { default, .. } => {
+                default.into()
+            }
             Self::Text | Self::Reference => "".into(),
             Self::Choice { default, .. } => default.into(),
             Self::References => Vec::new().into(),
@@ -153,7 +155,7 @@ impl Type {
                 (min..=max).contains(it) && it.fract() == 0.0
             }
             (Self::Size(_), Value::Pair(it)) => it.min_element() > 0.0 && bounded(&it.extend(0.0)),
-            (Self::Position | Self::Rotation | Self::Scale, Value::Vector(it)) => bounded(it),
+            (Self::Position(_) | Self::Rotation | Self::Scale, Value::Vector(it)) => bounded(it),
             (Self::Direction(_), Value::Vector(it)) => bounded(it) && it.try_normalize().is_some(),
             (Self::Color { max, .. }, Value::Vector(it)) => {
                 it.to_array().iter().all(|it| (0.0..=max).contains(it))
@@ -178,7 +180,7 @@ impl fmt::Display for Type {
             Self::Number { min, max, .. } => write!(f, "a number from {min} to {max}"),
             Self::Whole { min, max, .. } => write!(f, "a whole number from {min} to {max}"),
             Self::Size(_) => f.write_str("[width, height], both above 0"),
-            Self::Position => f.write_str("[x, y, z]"),
+            Self::Position(_) => f.write_str("[x, y, z]"),
             Self::Rotation => f.write_str("[x, y, z] in degrees, or a quaternion [x, y, z, w]"),
             Self::Scale => f.write_str("a number or [x, y, z]"),
             Self::Direction(_) => f.write_str("[x, y, z], not all 0"),
@@ -228,7 +230,7 @@ pub(super) const SUFFIXES: [(&str, &str); 5] =
 
 /// A key's word as the start of a line.
 pub fn caption(word: &str) -> String {
-    let is_short_for = ["aa", "ao", "dof", "ev", "gi", "ior", "lod", "lut", "ssaa", "ssr", "taa"];
+    let is_short_for = ["aa", "ao", "dof", "ev", "gi", "ies", "ior", "lod", "lut", "ssaa", "ssr", "taa"];
     let words: Vec<String> = word
         .split('_')
         .map(|it| if is_short_for.contains(&it) { it.to_uppercase() } else { it.into() })

@@ -154,7 +154,7 @@ pub fn value(key: Key, item: &Item, folder: &Path) -> Option<Value> {
         Type::Switch(_) => item.as_bool()?.into(),
         Type::Number { .. } | Type::Whole { .. } => single?.into(),
         Type::Size(_) => DVec2::from_array(numbers(item)?).into(),
-        Type::Position | Type::Direction(_) | Type::Color { .. } => vector?.into(),
+        Type::Position(_) | Type::Direction(_) | Type::Color { .. } => vector?.into(),
         Type::Scale => vector.or(single.map(DVec3::splat))?.into(),
         Type::Rotation => match vector {
             Some(degrees) => degrees.into(),

@@ -77,8 +77,20 @@ impl Kind {
             Self::Light => [
                 &[NAME, ID, MODEL, NODE, DELETED, KIND],
                 PLACED,
-                &[DIRECTION, ROLL, COLOR, INTENSITY, STOPS, RANGE, INNER_ANGLE, OUTER_ANGLE, DIAMETER],
-                &[RADIUS, LENGTH, SIZE, SHADOWS, MUTED, SOLO, GROUP, EXCLUDES],
+                &[
+                    DIRECTION,
+                    ROLL,
+                    COLOR,
+                    TEMPERATURE,
+                    INTENSITY,
+                    STOPS,
+                    RANGE,
+                    INNER_ANGLE,
+                    OUTER_ANGLE,
+                    DIAMETER,
+                ],
+                &[RADIUS, LENGTH, SIZE, IES, PROJECTION, CLIP, CLIP_MIN, CLIP_MAX],
+                &[SHADOWS, MUTED, SOLO, GROUP, EXCLUDES],
                 SWITCHES,
             ]
             .concat(),
@@ -113,6 +125,11 @@ fn setting_property(setting: &'static Setting) -> Property {
         settings::Kind::File => Type::File,
     };
     let word = setting.key.replace('.', "_");
+    let word = match setting.key.as_str() {
+        "grade.temperature" => "_k",
+        key if key.ends_with("distance") || key == "ao.radius" => "_m",
+        _ => &word,
+    };
     let unit = super::property::SUFFIXES
         .iter()
         .find(|(suffix, _)| word.ends_with(suffix))

@@ -123,6 +123,10 @@ impl Export<'_> {
             (any(|it| !it.switch(CASTS_SHADOW) || !it.switch(SHADOWS)), "switches for shadows"),
             (any(|it| !it.switch(SEEN_BY_CAMERA)), "hiding from the camera alone; such objects are visible"),
             (any(|it| it.has(EXCLUDES)), "the objects that a light excludes"),
+            (
+                any(|it| it.path(IES).or(it.path(PROJECTION)).is_some() || it.switch(CLIP)),
+                "lights' profiles, slides and clipping",
+            ),
         ];
         self.notes.extend(
             lost.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| format!("glTF cannot hold {what}")),

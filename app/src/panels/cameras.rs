@@ -38,7 +38,7 @@ impl Panel for Cameras {
                 if Icon::Store.button(ui, &format!("Move {name} to this view")).clicked() {
                     bench.emit(command::update_bookmark(
                         id,
-                        &bench.viewpoint.camera,
+                        bench.viewpoint.camera,
                         bench.display.exposure_ev(),
                     ));
                 }

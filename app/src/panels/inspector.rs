@@ -2,7 +2,6 @@
 
 use egui::{RichText, Ui};
 use glam::DVec3;
-use sconce_assets::texture::linear_from_srgb;
 
 use super::properties::{self, Properties};
 use super::{Panel, material};
@@ -10,24 +9,13 @@ use crate::actions::{edit, light};
 use crate::command;
 use crate::document::keys::*;
 use crate::document::{Id, Kind};
-use crate::stage::{Class, Item, Tree, lights};
+use crate::stage::{Class, Item, Tree};
 use crate::widgets::number::short;
 use crate::widgets::{self, Icon, section, theme};
 use crate::workbench::{Purpose, Workbench};
 
 const UNITS: [(&str, f64); 5] =
     [("metres", 1.0), ("centimetres", 0.01), ("millimetres", 0.001), ("inches", 0.0254), ("feet", 0.3048)];
-
-/// Common light sources, with their colours in sRGB.
-const TEMPERATURES: [(&str, [u8; 3]); 7] = [
-    ("1900 K  Candle", [255, 131, 0]),
-    ("2700 K  Warm bulb", [255, 169, 87]),
-    ("3200 K  Tungsten", [255, 187, 120]),
-    ("4000 K  Neutral", [255, 209, 163]),
-    ("5600 K  Daylight", [255, 238, 227]),
-    ("6500 K  White", [255, 255, 255]),
-    ("9000 K  Blue sky", [214, 225, 255]),
-];
 
 #[derive(Default)]
 pub struct Inspector;
@@ -56,7 +44,7 @@ impl Panel for Inspector {
             section(ui, "Model", true, |ui| model_rows(ui, bench, model));
         }
         if let Some(lights) = Properties::of(bench, &lights) {
-            section(ui, "Light", true, |ui| light_rows(ui, bench, &lights));
+            super::light::rows(ui, bench, &lights);
         }
         if let Some(cameras) = Properties::of(bench, &cameras) {
             section(ui, "Camera", true, |ui| camera_rows(ui, bench, &cameras));
@@ -150,52 +138,6 @@ fn model_rows(ui: &mut Ui, bench: &mut Workbench, model: Id) {
             });
         });
     }
-}
-
-/// A swatch, and a menu of colour temperatures.
-pub fn color_row(ui: &mut Ui, bench: &mut Workbench, lights: &Properties) {
-    lights.custom_row(ui, bench, COLOR, "Color", |ui, bench, caption| {
-        let (swatch, end) = ui.max_rect().split_left_right_at_x(ui.max_rect().right() - theme::ROW - 3.0);
-        widgets::within(ui, swatch, |ui| lights.editor(ui, bench, COLOR, caption));
-        let button = widgets::from_right(ui, end, |ui| Icon::Temperature.button(ui, "Color temperature"));
-        egui::Popup::menu(&button).show(|ui| {
-            for (name, [r, g, b]) in TEMPERATURES {
-                let icon = Icon::Sphere.image(egui::Color32::from_rgb(r, g, b));
-                if ui.add(egui::Button::image_and_text(icon, name)).clicked() {
-                    let color =
-                        linear_from_srgb(glam::Vec4::from_array([r, g, b, 255].map(f32::from)) / 255.0);
-                    let color =
-                        color.truncate().as_dvec3().map(|channel| crate::document::tidy(channel, 100.0));
-                    bench.emit(command::set(lights.items, COLOR, color));
-                }
-            }
-        });
-    });
-}
-
-fn light_rows(ui: &mut Ui, bench: &mut Workbench, lights: &Properties) {
-    lights.rows(ui, bench, &[KIND]);
-    color_row(ui, bench, lights);
-    lights.rows(ui, bench, &[INTENSITY, STOPS]);
-    lights.rows(ui, bench, lights::shape_keys(lights.shown().text(KIND)));
-    lights.rows(ui, bench, &[SHADOWS, GROUP]);
-    let session = bench.session();
-    let entry = |handle: &String| session.document().entries().find(|(_, entry)| entry.handle() == handle);
-    let excluded =
-        lights.shown().names(EXCLUDES).iter().filter_map(|handle| session.tree().target(entry(handle)?.0));
-    for object in excluded.collect::<Vec<_>>() {
-        widgets::field(ui, RichText::new("Excludes").color(theme::WEAK), |ui, _| {
-            let button = Icon::Close.with_text(&bench.session().item_name(object)).truncate();
-            if ui.add(button).on_hover_text("Light it again").clicked() {
-                bench.emit(command::exclude(lights.items, &[object], false));
-            }
-        });
-    }
-    ui.horizontal_wrapped(|ui| {
-        light::PLACING[0].button(ui, bench, "Highlight");
-        light::PLACING[1].button(ui, bench, "Aim");
-        light::LOOK_THROUGH.button(ui, bench, "Look");
-    });
 }
 
 fn camera_rows(ui: &mut Ui, bench: &mut Workbench, cameras: &Properties) {

@@ -2,9 +2,8 @@
 
 use egui::{RichText, Ui};
 
-use super::histogram::Histogram;
-use super::properties::{Properties, file_button};
-use super::{Panel, inspector, sun};
+use super::properties::Properties;
+use super::{Panel, histogram, sun};
 use crate::actions::light;
 use crate::command;
 use crate::document::keys::*;
@@ -15,9 +14,7 @@ use crate::widgets::{self, section, theme};
 use crate::workbench::Workbench;
 
 #[derive(Default)]
-pub struct Lighting {
-    histogram: Histogram,
-}
+pub struct Lighting;
 
 impl Panel for Lighting {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench) {
@@ -27,7 +24,7 @@ impl Panel for Lighting {
             return;
         };
         section(ui, "Exposure", true, |ui| {
-            self.histogram.show(ui, bench);
+            histogram::show(ui, bench);
             widgets::field(ui, RichText::new("Exposure").color(theme::WEAK), |ui, caption| {
                 exposure(ui, bench, ui.available_width() - theme::ROW - 6.0).labelled_by(caption);
                 light::METER_EXPOSURE.tool_button(ui, bench);
@@ -44,10 +41,13 @@ impl Panel for Lighting {
         });
         section(ui, "Sun", true, |ui| sun_rows(ui, bench));
         section(ui, "Environment", true, |ui| {
-            environment_rows(ui, bench, &environment);
+            environment.row(ui, bench, PATH, "Image");
+            let has_image = environment.shown().path(PATH).is_some();
+            environment.rows(ui, bench, &[if has_image { SKY_ROTATION } else { SKY }, SKY_INTENSITY]);
             setting_key("background.visible")
                 .into_iter()
                 .for_each(|key| settings.row(ui, bench, key, "Background"));
+            setting_key("background.blur").into_iter().for_each(|key| settings.row(ui, bench, key, "Blur"));
         });
         section(ui, "Lights", false, |ui| {
             super::mixer::strips(ui, bench, "", egui::ScrollArea::vertical().max_height(200.0))
@@ -97,23 +97,6 @@ fn sun_rows(ui: &mut Ui, bench: &mut Workbench) {
     };
     sun::controls(ui, bench, sun, light(index).direction());
     if let Some(sun) = Properties::of(bench, &[sun]) {
-        sun.rows(ui, bench, &[INTENSITY]);
-        inspector::color_row(ui, bench, &sun);
-        sun.rows(ui, bench, &[DIAMETER]);
+        sun.rows(ui, bench, &[INTENSITY, COLOR, TEMPERATURE, DIAMETER]);
     }
-}
-
-fn environment_rows(ui: &mut Ui, bench: &mut Workbench, environment: &Properties) {
-    let image =
-        environment.shown().path(PATH).and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
-    environment.custom_row(ui, bench, PATH, "Image", |ui, bench, _| {
-        let button = file_button(ui, image.as_deref())
-            .on_hover_text("Click to choose an HDR image, or drop one on the sky.");
-        if let Some(path) = bench.take_dropped_image(ui, button.rect) {
-            bench.set_environment(&path);
-        } else if button.clicked() {
-            (light::ENVIRONMENT.run)(bench);
-        }
-    });
-    environment.rows(ui, bench, &[if image.is_some() { SKY_ROTATION } else { SKY }, SKY_INTENSITY]);
 }

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use sconce_assets::material::Slot;
 
-use super::properties::{Properties, file_button};
+use super::properties::{Properties, file_slot};
 use crate::actions::edit;
 use crate::command;
 use crate::command::materials::{self, Preset};
@@ -94,20 +94,10 @@ fn slot_row(ui: &mut Ui, bench: &mut Workbench, materials: &Properties, slot: Sl
         return;
     }
     materials.custom_row(ui, bench, key, &key.label(), |ui, bench, _| {
-        let button = file_button(ui, name.as_deref())
-            .on_hover_text("Click to choose an image, or drop one here. Right-click to remove it.");
-        let items = materials.items.to_vec();
-        button.context_menu(|ui| {
+        file_slot(ui, bench, materials.items, key, Purpose::Image, name.as_deref()).context_menu(|ui| {
             if ui.add_enabled(name.is_some(), egui::Button::new("Remove Texture")).clicked() {
-                bench.emit(command::set(&items, key, std::path::PathBuf::new()));
+                bench.emit(command::set(materials.items, key, std::path::PathBuf::new()));
             }
         });
-        if let Some(path) = bench.take_dropped_image(ui, button.rect) {
-            bench.set_texture(&items, key, &path);
-        } else if button.clicked() {
-            bench.choose_input("Choose a Texture", Purpose::Image, move |bench, path| {
-                bench.set_texture(&items, key, &path)
-            });
-        }
     });
 }

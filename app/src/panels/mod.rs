@@ -4,6 +4,7 @@ mod cameras;
 mod histogram;
 mod history;
 mod inspector;
+mod light;
 mod lighting;
 mod log;
 mod looks;
@@ -63,6 +64,9 @@ pub const ALL: &[PanelKind] = &[
 fn icon(session: &Session, item: Item) -> (Icon, Color32) {
     let icon = match session.tree().class(session.document(), item) {
         Class::Light => return (Icon::of_light(session.values(item).text(KIND)), theme::ACCENT),
+        Class::Model if matches!(item, Item::Entry(id) if session.tree().placement(id).is_none()) => {
+            return (Icon::Warning, theme::WARNING);
+        }
         Class::Model => Icon::Model,
         Class::Group => Icon::Group,
         Class::Mesh => Icon::Mesh,

@@ -138,8 +138,7 @@ impl Outliner {
             return ui.add_space(ROW);
         }
         let (name, values) = (session.item_name(item), session.values(item));
-        let missing = matches!(item, Item::Entry(id) if document.get(id).is_some_and(|it| it.kind == Kind::Model) && tree.placement(id).is_none());
-        let (icon, tint) = if missing { (Icon::Warning, theme::WARNING) } else { super::icon(session, item) };
+        let (icon, tint) = super::icon(session, item);
         let indent = (f32::from(depth) * 12.0).min(ui.available_width() * 0.4);
         let switches = [values.switch(HIDDEN), values.switch(LOCKED)];
         let hovered =

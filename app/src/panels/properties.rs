@@ -3,7 +3,7 @@
 use egui::{RichText, Sense, Ui, WidgetInfo, WidgetType};
 
 use crate::command;
-use crate::document::keys::{INTENSITY, KIND, NAME};
+use crate::document::keys::{IES, INTENSITY, KIND, NAME, POSITION};
 use crate::document::{Key, Record, Type, Value};
 use crate::stage::Item;
 use crate::widgets::value::{Editing, merged};
@@ -83,7 +83,7 @@ impl<'a> Properties<'a> {
         let parent =
             session.tree().world_from_local(session.document(), session.tree().parent(self.items[0]));
         // Under a scaled parent a position is in that parent's units.
-        let parent_scale = if key.holds == Type::Position { parent.x_axis.length() } else { 1.0 };
+        let parent_scale = if key == POSITION { parent.x_axis.length() } else { 1.0 };
         let unit = if (parent_scale - 1.0).abs() > 1e-6 { "" } else { unit };
         let scale_m = bench.viewpoint.distance_m / parent_scale.max(1e-12);
         let mut new = old.clone();
@@ -98,17 +98,37 @@ impl<'a> Properties<'a> {
     fn file(&self, ui: &mut Ui, bench: &mut Workbench, key: Key) {
         let name =
             self.shown().path(key).and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
-        if file_button(ui, name.as_deref()).clicked() {
-            let items = self.items.to_vec();
-            bench.choose_input("Choose a File", Purpose::Anything, move |bench, path| {
-                bench.emit(command::set(&items, key, crate::document::paths::absolute(&path)));
-            });
-        }
+        let purpose = match key {
+            _ if self.items == [Item::SETTINGS] => Purpose::Lut,
+            _ if key == IES => Purpose::Profile,
+            _ => Purpose::Image,
+        };
+        file_slot(ui, bench, self.items, key, purpose, name.as_deref());
     }
 }
 
+/// A button that chooses a file for a property, and that takes one dropped on it.
+pub fn file_slot(
+    ui: &mut Ui,
+    bench: &mut Workbench,
+    items: &[Item],
+    key: Key,
+    purpose: Purpose,
+    name: Option<&str>,
+) -> egui::Response {
+    let button = file_button(ui, name).on_hover_text("Click to choose a file, or drop one here.");
+    button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{} file", key.label())));
+    let items = items.to_vec();
+    if let Some(path) = bench.take_dropped(ui, button.rect, purpose) {
+        bench.set_file(&items, key, &path);
+    } else if button.clicked() {
+        bench.choose_input("Choose a File", purpose, move |bench, path| bench.set_file(&items, key, &path));
+    }
+    button
+}
+
 /// Fills the width that is left.
-pub fn file_button(ui: &mut Ui, name: Option<&str>) -> egui::Response {
+fn file_button(ui: &mut Ui, name: Option<&str>) -> egui::Response {
     let text = name.map_or(RichText::new("Choose…").color(theme::WEAK), RichText::new);
     let button = egui::Button::image_and_text(Icon::Image.image(theme::WEAK), text).truncate();
     ui.add(button.min_size(egui::vec2(ui.available_width(), theme::ROW)))

@@ -89,12 +89,13 @@ impl Tree {
         if self.is_material(document, item) {
             return material_keys::describe(&self.material_at_rest(item));
         }
-        let Some((placement, spot)) = self.spot(item) else { return Record::default() };
+        let measured = self.profile_values(self.edits(document, item));
+        let Some((placement, spot)) = self.spot(item) else { return measured };
         let mut values = Record::of_transform(&self.rest(item));
         values.set(HIDDEN, Some((spot.part.is_none() && placement.source.node(spot.node).hidden).into()));
         let light = self.light_at_rest(item).map(lights::describe);
         let lens = self.camera_at_rest(item).map(|camera| Record::of_lens(camera.lens));
-        light.iter().chain(&lens).fold(values, Record::under)
+        light.iter().chain(&lens).chain([&measured]).fold(values, Record::under)
     }
 
     /// Its values with their edits.

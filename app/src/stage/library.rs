@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use sconce_assets::model::Model;
 use sconce_assets::progress::Progress;
 use sconce_assets::texture::Texture;
-use sconce_assets::{gltf, showroom};
+use sconce_assets::{gltf, ies, showroom};
 
 use super::Source;
 use crate::cli::describe;
-use crate::document::keys::{PATH, SHOWROOM};
-use crate::document::{Document, Entry, Kind};
+use crate::document::keys::{IES, PATH, SHOWROOM};
+use crate::document::{Document, Entry, Key, Kind};
 
 /// Something that has to be read before a document can be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,6 +21,7 @@ pub enum Need {
     Showroom,
     Model(PathBuf),
     Texture(PathBuf),
+    Profile(PathBuf),
 }
 
 impl Need {
@@ -29,13 +30,19 @@ impl Need {
         file.or(entry.values.switch(SHOWROOM).then_some(Self::Showroom))
     }
 
+    /// The file of a property other than a model's.
+    pub fn of_file(key: Key, path: &Path) -> Self {
+        if key == IES { Self::Profile(path.into()) } else { Self::Texture(path.into()) }
+    }
+
     pub fn of_entry(entry: &Entry) -> Vec<Self> {
         match entry.kind {
             Kind::Model => Self::of_model(entry).into_iter().collect(),
-            Kind::Material | Kind::Environment => {
-                let paths = entry.values.iter().filter_map(|(key, _)| entry.values.path(key));
-                paths.map(|path| Self::Texture(path.into())).collect()
-            }
+            Kind::Material | Kind::Light | Kind::Environment => entry
+                .values
+                .iter()
+                .filter_map(|(key, _)| Some(Self::of_file(key, entry.values.path(key)?)))
+                .collect(),
             _ => entry.children.iter().flat_map(Self::of_entry).collect(),
         }
     }
@@ -47,13 +54,22 @@ impl Need {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Showroom => None,
-            Self::Model(path) | Self::Texture(path) => Some(path),
+            Self::Model(path) | Self::Texture(path) | Self::Profile(path) => Some(path),
         }
     }
 }
 
+/// A lamp's measured brightness by direction.
+#[derive(Clone)]
+pub struct Profile {
+    pub texture: Arc<Texture>,
+    pub peak_candela: f32,
+    pub lumens_per_candela: f64,
+}
+
 #[derive(Clone)]
 enum Loaded {
+    Profile(Profile),
     Model(Arc<Source>),
     Texture(Arc<Texture>),
     Failed(String),
@@ -85,6 +101,15 @@ impl Library {
                 gltf::load_with_preview(path, &options, progress, preview).map(model).map_err(Into::into)
             }
             (Need::Model(path), None) => gltf::load(path, &options, progress).map(model).map_err(Into::into),
+            (Need::Profile(path), _) => ies::Profile::open(path).map_err(Into::into).map(|lamp| {
+                let (texture, peak_candela) =
+                    (Arc::new(lamp.texture(glam::UVec2::new(256, 64))), lamp.peak_candela());
+                Loaded::Profile(Profile {
+                    texture,
+                    peak_candela,
+                    lumens_per_candela: (lamp.lumens() / peak_candela).into(),
+                })
+            }),
             (Need::Texture(path), _) => Texture::open(path)
                 .map(|texture| Loaded::Texture(Arc::new(texture)))
                 .with_context(|| format!("cannot open {}", path.display())),
@@ -137,6 +162,14 @@ impl Library {
     pub fn texture(&self, path: &Path) -> Option<&Arc<Texture>> {
         let loaded = self.files.get(&Need::Texture(path.into()))?;
         if let Loaded::Texture(texture) = loaded { Some(texture) } else { None }
+    }
+
+    pub fn profile(&self, path: &Path) -> Option<&Profile> {
+        if let Loaded::Profile(profile) = self.files.get(&Need::Profile(path.into()))? {
+            Some(profile)
+        } else {
+            None
+        }
     }
 
     /// The texture, or a placeholder.

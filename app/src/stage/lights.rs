@@ -1,7 +1,11 @@
 //! Lights as records of properties, and back.
 
-use glam::DVec3;
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, Vec3};
 use sconce_assets::light::{Light, LightKind};
+use sconce_renderer::color_of_temperature;
+use sconce_renderer::scene::{LightTexture, Shaping};
 
 use super::{Item, Tree};
 use crate::document::keys::*;
@@ -65,14 +69,55 @@ fn build(name: &str, values: &Record) -> Light {
         _ => LightKind::Point,
     };
     Light {
-        color: values.vector(COLOR).as_vec3(),
+        color: values.vector(COLOR).as_vec3()
+            * if values.has(TEMPERATURE) { color_of_temperature(number(TEMPERATURE)) } else { Vec3::ONE },
         range_m: Some(number(RANGE)).filter(|range| *range > 0.0),
         shadows: values.has(SHADOWS).then(|| values.switch(SHADOWS)),
         ..Light::new(name, kind, number(INTENSITY) * number(STOPS).exp2())
     }
 }
 
+/// The flux of a light whose brightest direction has one candela.
+pub fn lumens_per_candela(kind: LightKind) -> f64 {
+    match kind {
+        // Between the cones, glTF's fall-off is the square of a ramp in the cosine.
+        LightKind::Spot { inner_rad, outer_rad } => {
+            TAU * f64::from(1.0 - (2.0 * inner_rad.cos() + outer_rad.cos()) / 3.0)
+        }
+        LightKind::Rect { .. } => PI,
+        LightKind::Line { .. } => PI * PI,
+        // A convex emitter's flux is pi times its area, and its peak is its largest silhouette.
+        LightKind::Tube { radius_m, length_m } if radius_m + length_m > 0.0 => {
+            let (radius, length) = (f64::from(radius_m), f64::from(length_m));
+            PI * TAU * (length + 2.0 * radius) / (2.0 * length + PI * radius)
+        }
+        _ => 2.0 * TAU,
+    }
+}
+
+pub(super) fn shaping(tree: &Tree, edits: &Record) -> Shaping {
+    let [a, b] = [CLIP_MIN, CLIP_MAX].map(|corner| edits.vector(corner).as_vec3());
+    Shaping {
+        profile: edits
+            .path(IES)
+            .and_then(|path| tree.library.profile(path))
+            .map(|it| LightTexture(it.texture.clone())),
+        projection: edits
+            .path(PROJECTION)
+            .and_then(|path| tree.library.texture(path))
+            .cloned()
+            .map(LightTexture),
+        hull: if edits.switch(CLIP) { Shaping::box_hull(a.min(b), a.max(b)) } else { Vec::new() },
+    }
+}
+
 impl Tree {
+    /// The intensity that a light's IES profile gives it.
+    pub(super) fn profile_values(&self, edits: &Record) -> Record {
+        let profile = edits.path(IES).and_then(|path| self.library.profile(path));
+        profile.map(|profile| (INTENSITY, profile.peak_candela.into())).into_iter().collect()
+    }
+
     /// The light of a model's node, as its file has it.
     pub fn light_at_rest(&self, item: Item) -> Option<&Light> {
         let (placement, spot) = self.spot(item).filter(|(_, spot)| spot.part.is_none())?;
@@ -99,8 +144,11 @@ pub(super) fn light(tree: &Tree, document: &Document, item: Item, any_solo: bool
     let (name, edits) = (tree.name(document, item), tree.edits(document, item));
     let light = match at_rest {
         Some(light) if tree.entry(item).is_none() => Light { name, ..light.clone() },
-        Some(light) => build(&name, &describe(light).under(edits)),
-        None => Light { shadows: Some(edits.switch(SHADOWS)), ..build(&name, edits) },
+        Some(light) => build(&name, &describe(light).under(&tree.profile_values(edits)).under(edits)),
+        None => Light {
+            shadows: Some(edits.switch(SHADOWS)),
+            ..build(&name, &tree.profile_values(edits).under(edits))
+        },
     };
     let is_off = edits.switch(MUTED) || (any_solo && !edits.switch(SOLO));
     Some(if is_off { Light { intensity: 0.0, ..light } } else { light })

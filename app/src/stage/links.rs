@@ -128,6 +128,7 @@ const PLACED: &[Kind] = &[Kind::Object, Kind::Model, Kind::Light, Kind::Camera];
 impl Stage {
     /// Follows every reference again, and returns the items for which the outcome differs.
     pub(super) fn relink(&mut self, document: &Document, library: &Library) -> Vec<Item> {
+        self.tree.library = library.clone();
         let mut linker = Linker::new(document);
         let mut stale = self.place_models(&mut linker, library);
         let old = std::mem::take(&mut self.tree.links);

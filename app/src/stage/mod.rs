@@ -111,7 +111,7 @@ impl Stage {
         reshaped
     }
 
-    /// Takes up images that the library has read since the stage last looked.
+    /// Takes up images and profiles that the library has read since the stage last looked.
     pub fn refresh_images(&mut self, document: &Document, library: &Library) {
         for (path, &index) in &self.images {
             let image = library.image(path);
@@ -119,7 +119,10 @@ impl Stage {
                 *self.scene.images.edit(index) = image;
             }
         }
-        self.update(document, library, &[(Id::ENVIRONMENT, None)]);
+        let users = document
+            .entries()
+            .filter(|(_, entry)| entry.kind != Kind::Model && !Need::of_entry(entry).is_empty());
+        self.update(document, library, &users.map(|(id, _)| (id, None)).collect::<Vec<_>>());
     }
 
     fn update_environment(&mut self, document: &Document, library: &Library) {

@@ -101,7 +101,8 @@ impl Stage {
                 }
                 let (position, rotation) = super::cameras::pose(&state.world_from_local);
                 let excludes = tree.link(item).map_or(0, |link| link.excludes);
-                let placed = PlacedLight { shaping: Default::default(), light, position, rotation, excludes };
+                let shaping = lights::shaping(tree, tree.edits(document, item));
+                let placed = PlacedLight { shaping, light, position, rotation, excludes };
                 let index = *self.lights.entry(item).or_insert_with(|| scene.lights.push(placed.clone()));
                 write(&mut scene.lights, index, placed);
             }

@@ -58,6 +58,8 @@ pub struct Tree {
     pub(super) placements: Vec<Placement>,
     pub(super) live: FxHashMap<Id, usize>,
     pub(super) links: Links,
+    /// The files that the links were followed with.
+    pub(super) library: super::Library,
 }
 
 impl Tree {

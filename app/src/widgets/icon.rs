@@ -28,11 +28,11 @@ icons! {
     Camera = "camera", Material = "material", Image = "image", Look = "look", Shown = "shown",
     Hidden = "hidden", Locked = "locked", Unlocked = "unlocked", Select = "select", Move = "move",
     Rotate = "rotate", Scale = "scale", Highlight = "highlight", Aim = "aim", Snap = "snap",
-    World = "world", Local = "local", Grid = "grid", Section = "section", Frame = "frame", Add = "add",
+    Local = "local", Grid = "grid", Section = "section", Frame = "frame", Add = "add",
     Delete = "delete", Copy = "copy", Reset = "reset", Search = "search", Closed = "closed",
     Opened = "opened", Close = "close", Warning = "warning", Check = "check", Wipe = "wipe",
-    Meter = "meter", Store = "store", Sky = "sky", Folder = "folder", Filter = "filter",
-    Temperature = "temperature", Sconce = "sconce",
+    Meter = "meter", Store = "store", Sky = "sky", Folder = "folder",
+    Focus = "focus", Sconce = "sconce",
 }
 
 impl Icon {

@@ -89,7 +89,9 @@ impl Editing<'_> {
             Type::Number { min, max, .. } if self.unit == "EV" => {
                 Number { speed: 0.03, bar: Some(-6.0..=6.0), ..Number::slider(min..=max, "EV") }
             }
-            Type::Number { min, max, .. } if max - min <= 1000.0 => Number::slider(min..=max, self.unit),
+            Type::Number { min, max, .. } if max - min <= 100.0 || ["°", "K"].contains(&self.unit) => {
+                Number::slider(min..=max, self.unit)
+            }
             Type::Whole { min, max, .. } => Number { whole: true, ..Number::slider(min..=max, self.unit) },
             Type::Number { min, max, .. } => {
                 let least = if self.unit == "m" {
@@ -102,7 +104,7 @@ impl Editing<'_> {
                 Number { range: min..=max, ..free(min, by_ratio(least)) }
             }
             Type::Size(_) => free(1e-9, by_ratio(0.0)),
-            Type::Position => free(-1e12, self.scale_m * 0.002),
+            Type::Position(_) => free(-1e12, self.scale_m * 0.002),
             Type::Rotation => free(-1e12, 0.5),
             Type::Scale => free(-1e12, by_ratio(1e-6)),
             _ => free(-1e12, 0.005),

@@ -15,7 +15,8 @@ pub enum Purpose {
     Export,
     Png,
     Exr,
-    Anything,
+    Profile,
+    Lut,
 }
 
 impl Purpose {
@@ -29,12 +30,13 @@ impl Purpose {
             Self::Export => ("Binary glTF", &["glb"]),
             Self::Png => ("PNG images", &["png"]),
             Self::Exr => ("OpenEXR images", &["exr"]),
-            Self::Anything => ("Files", &[]),
+            Self::Profile => ("IES profiles", &["ies"]),
+            Self::Lut => ("Look-up tables", &["cube", "dds", "ktx2"]),
         }
     }
 
     pub fn takes(self, path: &Path) -> bool {
-        self == Self::Anything || self.filter().1.contains(&files::extension(path).as_str())
+        self.filter().1.contains(&files::extension(path).as_str())
     }
 }
 
@@ -101,10 +103,8 @@ impl Workbench {
         let mailbox = self.jobs.mailbox();
         std::thread::spawn(move || {
             let (started, path) = (Instant::now(), Path::new(&choosing.typed));
-            let mut dialog = rfd::FileDialog::new().set_title(choosing.title);
-            if let (name, extensions @ [_, ..]) = choosing.purpose.filter() {
-                dialog = dialog.add_filter(name, extensions);
-            }
+            let (name, extensions) = choosing.purpose.filter();
+            let dialog = rfd::FileDialog::new().set_title(choosing.title).add_filter(name, extensions);
             let chosen = match path.file_name().filter(|_| choosing.is_output) {
                 Some(name) => dialog
                     .set_directory(files::folder_of(path))

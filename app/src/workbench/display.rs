@@ -8,11 +8,17 @@ use egui::TextureId;
 use glam::UVec2;
 use sconce_renderer::gpu::Gpu;
 use sconce_renderer::settings::{ExposureMode, Settings, View};
-use sconce_renderer::{Camera, Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request};
+use sconce_renderer::{Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request};
 
+use super::Viewpoint;
+use super::tones::Tones;
 use crate::command::{self, Session};
 use crate::document::Id;
+use crate::stage::Item;
 use crate::{cli, output};
+
+/// Tones are counted from at most this many pixels along a side.
+const TONE_SAMPLES: u32 = 320;
 
 /// An image that a panel shows. It is looked up after the frame has been drawn, so it is never stale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +73,8 @@ pub struct Wanted {
     /// `None` while the viewport is not showing.
     pub size: Option<UVec2>,
     pub time_passes: bool,
+    /// Keep [`Display::tones`] up to date while the picture changes, and not only once it has settled.
+    pub tones: bool,
     previews: Vec<Preview>,
 }
 
@@ -90,6 +98,8 @@ pub struct Display {
     metered_ev: Option<f32>,
     exposure_ev: f32,
     frames: u64,
+    /// With the frame that they are of, and the time when they were read.
+    tones: (Tones, u64, f64),
 }
 
 impl Display {
@@ -116,6 +126,7 @@ impl Display {
             metered_ev: None,
             exposure_ev: 0.0,
             frames: 0,
+            tones: Default::default(),
         })
     }
 
@@ -136,6 +147,10 @@ impl Display {
     /// How many frames have been drawn.
     pub fn frames(&self) -> u64 {
         self.frames
+    }
+
+    pub fn tones(&self) -> &Tones {
+        &self.tones.0
     }
 
     pub fn is_settled(&self) -> bool {
@@ -204,8 +219,10 @@ impl Display {
         settings
     }
 
-    pub(super) fn draw(&mut self, session: &mut Session, camera: Camera) {
-        let Wanted { size, time_passes, previews } = std::mem::take(&mut self.wanted);
+    pub(super) fn draw(&mut self, session: &mut Session, viewpoint: &Viewpoint) {
+        let Viewpoint { camera, through, .. } = *viewpoint;
+        self.camera_ev = through.and_then(|camera| output::camera_exposure(session, camera));
+        let Wanted { size, time_passes, tones, previews } = std::mem::take(&mut self.wanted);
         if size.is_none() && previews.is_empty() && !time_passes {
             return;
         }
@@ -227,8 +244,9 @@ impl Display {
         {
             return;
         }
-        let drawn =
-            self.draw_comparison(session, &request).and_then(|()| self.draw_picture(session, request));
+        let drawn = self
+            .draw_comparison(session, &request, through)
+            .and_then(|()| self.draw_picture(session, request, tones));
         let failure = drawn.err().map(|error| cli::describe(&error));
         if failure != self.failure {
             failure.iter().for_each(|failure| log::error!("{failure}"));
@@ -237,8 +255,19 @@ impl Display {
         }
     }
 
-    fn draw_picture(&mut self, session: &mut Session, request: Request) -> Result<()> {
-        let (settings, was_settled) = (request.settings.clone(), self.canvas.settled);
+    fn draw_picture(&mut self, session: &mut Session, request: Request, live_tones: bool) -> Result<()> {
+        let (settings, was_settled, now) =
+            (request.settings.clone(), self.canvas.settled, self.context.time());
+        // Reading back waits for the GPU, so a picture that keeps changing is read a few times a second.
+        if self.tones.1 != self.frames
+            && self.renderer().picture().is_some()
+            && (was_settled || (live_tones && now - self.tones.2 > 0.15))
+        {
+            let sample =
+                self.canvas.renderer.sample_picture(self.size.max_element().div_ceil(TONE_SAMPLES))?;
+            self.tones = (Tones::of(&sample), self.frames, now);
+            self.context.request_repaint();
+        }
         let settled = self.canvas.draw(session, request)?;
         self.frames += u64::from(!settled);
         self.exposure_ev = output::exposure_ev(&settings, &self.canvas.renderer);
@@ -249,7 +278,7 @@ impl Display {
         Ok(())
     }
 
-    fn draw_comparison(&mut self, session: &Session, request: &Request) -> Result<()> {
+    fn draw_comparison(&mut self, session: &Session, request: &Request, through: Option<Item>) -> Result<()> {
         self.wipe = self.wipe.filter(|(look, _)| session.document().get(*look).is_some());
         let Some((look, _)) = self.wipe else {
             self.comparison = None;
@@ -272,8 +301,9 @@ impl Display {
             comparison.session.mirror(session, command::looks::show(look));
         }
         let mut settings = comparison.session.document().settings();
+        let camera_ev = through.and_then(|camera| output::camera_exposure(&comparison.session, camera));
         if let Some(ev) =
-            self.camera_ev.or((settings.exposure.mode == ExposureMode::Metered).then_some(self.exposure_ev))
+            camera_ev.or((settings.exposure.mode == ExposureMode::Metered).then_some(self.exposure_ev))
         {
             command::fix_exposure(&mut settings, ev);
         }

@@ -9,6 +9,7 @@ mod preferences;
 mod recovery;
 mod rendering;
 mod saving;
+mod tones;
 mod viewpoint;
 mod watching;
 
@@ -25,12 +26,12 @@ pub use jobs::{Callback, Jobs};
 pub use lighting::{sun_at_hour, sun_hour};
 pub use preferences::Preferences;
 pub use rendering::RenderOrder;
+pub use tones::BINS;
 pub use viewpoint::Viewpoint;
 
 use crate::cli::describe;
 use crate::command::{Command, Session};
 use crate::document::{Document, Id};
-use crate::output;
 use crate::stage::{Class, Item, Library};
 
 /// What the editor takes from its surroundings.
@@ -57,6 +58,8 @@ pub enum Tool {
     Highlight,
     /// Turns the selected light to the surface that is clicked.
     Aim,
+    /// Focuses the lens on the surface that is clicked.
+    Focus,
 }
 
 #[derive(Debug, Default)]
@@ -286,8 +289,6 @@ impl Workbench {
             self.recovery.keep(&self.session, self.seen.1, dragging);
         }
         self.viewpoint.follow(&self.session);
-        self.display.camera_ev =
-            self.viewpoint.through.and_then(|it| output::camera_exposure(&self.session, it));
-        self.display.draw(&mut self.session, self.viewpoint.camera);
+        self.display.draw(&mut self.session, &self.viewpoint);
     }
 }

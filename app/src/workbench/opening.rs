@@ -194,9 +194,18 @@ impl Workbench {
         self.load_then(Need::Texture(paths::absolute(path)), command, |bench| bench.display.meter_again());
     }
 
-    pub fn set_texture(&mut self, materials: &[Item], slot: Key, path: &Path) {
+    /// Gives a property a file, if that can be read. Otherwise the one that it had stays.
+    pub fn set_file(&mut self, items: &[Item], key: Key, path: &Path) {
         let path = paths::absolute(path);
-        self.load_then(Need::Texture(path.clone()), command::set(materials, slot, path), |_| {});
+        let command = command::set(items, key, path.clone());
+        match items {
+            [Item::ENVIRONMENT] => self.set_environment(&path),
+            [Item::SETTINGS] => match sconce_assets::lut::Lut::open(&path) {
+                Ok(_) => self.emit(command),
+                Err(error) => self.report("The file could not be read", &error.into()),
+            },
+            _ => self.load_then(Need::of_file(key, &path), command, |_| {}),
+        }
     }
 
     pub(super) fn notice_drops(&mut self) {
@@ -211,11 +220,11 @@ impl Workbench {
         self.dropped.get_or_insert_with(|| (Vec::new(), self.context.time() + DROP_DELAY_S)).0.extend(paths);
     }
 
-    /// An image that was just dropped on this part of the window.
-    pub fn take_dropped_image(&mut self, ui: &egui::Ui, rect: egui::Rect) -> Option<PathBuf> {
+    /// A file that was just dropped on this part of the window.
+    pub fn take_dropped(&mut self, ui: &egui::Ui, rect: egui::Rect, purpose: Purpose) -> Option<PathBuf> {
         let (paths, due) = self.dropped.as_mut()?;
         let here = *due <= self.context.time() && ui.rect_contains_pointer(rect);
-        paths.iter().position(|path| here && Purpose::Image.takes(path)).map(|at| paths.remove(at))
+        paths.iter().position(|path| here && purpose.takes(path)).map(|at| paths.remove(at))
     }
 
     /// Deals with the dropped files that no panel took.
@@ -248,7 +257,7 @@ impl Workbench {
         let (name, mut choices) = (file_name(&image), Vec::<(_, Callback)>::new());
         if let Some((material, (_, slot))) = material.zip(crate::document::material_keys::textures().next()) {
             let image = image.clone();
-            choices.push(("Base Color", Box::new(move |bench| bench.set_texture(&[material], slot, &image))));
+            choices.push(("Base Color", Box::new(move |bench| bench.set_file(&[material], slot, &image))));
         }
         choices.push(("Environment", Box::new(move |bench| bench.set_environment(&image))));
         self.ask(&name, "Use this image as what?", choices);

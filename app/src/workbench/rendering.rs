@@ -72,7 +72,7 @@ impl Workbench {
         let (document, library) = (self.session.document().clone(), self.session.library().clone());
         let (gpu, shader_dir) = (self.display.gpu.clone(), self.setup.shader_dir.clone());
         let (view, camera) = (self.display.view, self.viewpoint.camera);
-        let (camera_ev, shown_ev) = (self.display.camera_ev, self.display.exposure_ev());
+        let (through, shown_ev) = (self.viewpoint.through, self.display.exposure_ev());
         let done = match &shots[..] {
             [only] => format!("Rendered {}", only.path.display()),
             _ => format!("Rendered {} pictures", shots.len()),
@@ -91,7 +91,8 @@ impl Workbench {
                     request.camera = camera;
                     let metered =
                         (request.settings.exposure.mode != ExposureMode::Manual).then_some(shown_ev);
-                    camera_ev
+                    through
+                        .and_then(|camera| output::camera_exposure(&session, camera))
                         .or(metered)
                         .into_iter()
                         .for_each(|ev| command::fix_exposure(&mut request.settings, ev));

@@ -298,3 +298,45 @@ fn every_panel_opens_and_the_editor_sleeps_when_nothing_changes() {
         assert_eq!(user.bench().display.frames(), frames, "{}", panel.title);
     }
 }
+
+const IES_FILE: &str = "IESNA:LM-63-2002\nTILT=NONE\n1 1000 1 3 1 1 2 0 0 0\n1 1 10\n0 45 90\n0\n300 150 0\n";
+
+#[test]
+fn a_light_takes_lumens_kelvin_and_a_profile_and_keeps_it_over_a_bad_one() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    user.click("Lamp");
+    user.fill("Flux", "1257 lm");
+    user.fill("Temperature", "2700");
+    let lamp = |user: &User| user.session().stage().scene.lights[0].clone();
+    let color = lamp(&user).light.color;
+    assert!((lamp(&user).light.intensity - 100.0).abs() < 0.1);
+    assert!(color.x > 1.5 && color.z < 0.3 && (color.dot([0.2126, 0.7152, 0.0722].into()) - 1.0).abs() < 1e-3, "{color}");
+
+    user.click("Reset Intensity");
+    user.click("Shaping");
+    for (name, text) in [("good.ies", IES_FILE), ("bad.ies", "IESNA:LM-63-2002\nTILT=NONE\n1 x")] {
+        project.write(name, text);
+        user.click("IES file");
+        user.enter(&path(&project, name));
+        assert!(lamp(&user).shaping.profile.is_some() && lamp(&user).light.intensity == 300.0);
+    }
+    assert!(user.sees("bad.ies"));
+}
+
+#[test]
+fn a_picture_gone_white_is_offered_the_meter_and_a_click_focuses() {
+    let project = Project::new(false);
+    let mut user = User::open(&project, "room.glb");
+    let picture = user.picture();
+    user.fill("Viewport exposure", "14");
+    assert!(user.sees("nearly white"));
+    user.click("Meter Again");
+    assert!(!user.sees("nearly white") && user.picture() == picture);
+
+    user.command("focus on");
+    let at = user.at(TABLE_TOP);
+    user.click_at(at, PLAIN);
+    let (dof, depth) = (user.session().document().settings().dof, user.bench().viewpoint.depth_of(TABLE_TOP));
+    assert!(dof.enabled && (f64::from(dof.focus_distance) - depth).abs() < 0.1);
+}

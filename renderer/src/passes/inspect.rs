@@ -76,9 +76,13 @@ impl Plane<'_> {
 
     /// Reports the values of some rows, as `Vec4`.
     pub fn report(&self, frame: &mut Frame, context: &Context, rows: std::ops::Range<u32>) -> Result<()> {
-        let size = UVec2::new(self.size().x, rows.end - rows.start);
+        self.report_at(frame, context, UVec2::new(self.size().x, rows.end - rows.start), rows.start)
+    }
+
+    /// At any width but its own, the values are spread over the whole plane.
+    pub fn report_at(&self, frame: &mut Frame, context: &Context, size: UVec2, first_row: u32) -> Result<()> {
         let values = Buffer::new(frame.gpu, REPORT, size.element_product())?;
-        let params = Inspect { first_row: rows.start, values: values.write(), ..self.params(context, size) };
+        let params = Inspect { first_row, values: values.write(), ..self.params(context, size) };
         frame.dispatch(INSPECT, size, params)?;
         frame.report(REPORT, &values)
     }

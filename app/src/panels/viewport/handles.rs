@@ -89,6 +89,17 @@ impl Outline<'_> {
         let (range, usual) = (values.number(RANGE), screen.metres_per_point(at) * 150.0);
         let (radius, half_length) = (values.number(RADIUS), values.number(LENGTH) * 0.5);
         let reach = if range > 0.0 { range } else { usual };
+        if values.switch(CLIP) {
+            let (min, max) = (values.vector(CLIP_MIN), values.vector(CLIP_MAX));
+            let corner = |bits: u8| {
+                at + rotation
+                    * DVec3::select(glam::BVec3::from_array([1, 2, 4].map(|bit| bits & bit != 0)), max, min)
+            };
+            let edges = (0..8)
+                .flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)))
+                .filter(|(from, to)| from != to);
+            edges.for_each(|(from, to)| screen.line(ui, [corner(from), corner(to)], faint));
+        }
         match values.text(KIND) {
             "sun" => return,
             "spot" => {

@@ -1,9 +1,10 @@
-//! Lights and cameras, drawn as icons that can be clicked. A sun's hangs in the sky and can be dragged.
+//! Lights, cameras and missing models, drawn as icons that can be clicked. A sun's hangs in the sky and can be dragged.
 
 use egui::{Color32, PointerButton, Pos2, Response, Stroke, Ui};
 use sconce_assets::light::LightKind;
 
 use super::Screen;
+use crate::document::Kind;
 use crate::document::keys::{HIDDEN, LOCKED};
 use crate::stage::Item;
 use crate::widgets::{Icon, theme};
@@ -53,6 +54,12 @@ fn markers(bench: &Workbench, screen: &Screen) -> Vec<Marker> {
         .cameras(document)
         .into_iter()
         .map(|item| (item, tree.world_from_local(document, item).translation, false, theme::TEXT));
+    let missing = document
+        .of_kind(Kind::Model)
+        .filter(|(id, _)| tree.placement(*id).is_none())
+        .map(|(id, _)| Item::Entry(id));
+    let missing =
+        missing.map(|item| (item, tree.world_from_local(document, item).translation, false, theme::WARNING));
     let marker = |(item, position, is_sun, tint): (Item, glam::DVec3, bool, Color32)| {
         let at = screen.project(position).filter(|at| screen.rect.contains(*at))?;
         let distance = position.distance(eye);
@@ -62,7 +69,7 @@ fn markers(bench: &Workbench, screen: &Screen) -> Vec<Marker> {
             !beside_eye && bench.viewpoint.through != Some(item) && !tree.inherits(document, item, HIDDEN);
         shown.then_some(Marker { item, at, distance, is_sun, tint })
     };
-    let mut markers: Vec<Marker> = lights.chain(cameras).filter_map(marker).collect();
+    let mut markers: Vec<Marker> = lights.chain(cameras).chain(missing).filter_map(marker).collect();
     markers.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     markers
 }

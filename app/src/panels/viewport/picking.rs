@@ -7,7 +7,7 @@ use super::Screen;
 use crate::command::Session;
 use crate::document::keys::LOCKED;
 use crate::stage::{Item, Spot};
-use crate::workbench::{Tool, Workbench};
+use crate::workbench::{Purpose, Tool, Workbench};
 
 /// Whether the left button places a light. With Alt it still orbits.
 pub fn is_placing(ui: &Ui, bench: &Workbench) -> bool {
@@ -71,7 +71,7 @@ fn choose(session: &Session, hit: &Hit, extend: bool, deepest: bool) -> Option<I
 pub fn respond(ui: &Ui, bench: &mut Workbench, response: &Response, screen: &Screen, icon: Option<Item>) {
     let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|at| screen.rect.contains(*at));
     let hit = |bench: &mut Workbench| bench.display.pick(screen.pixel(pointer?));
-    if let Some(image) = bench.take_dropped_image(ui, screen.rect) {
+    if let Some(image) = bench.take_dropped(ui, screen.rect, Purpose::Image) {
         let stage = |bench: &Workbench, hit: Hit| {
             bench.session().stage().material_of(bench.session().stage().item_of(hit.instance)?)
         };
@@ -79,6 +79,18 @@ pub fn respond(ui: &Ui, bench: &mut Workbench, response: &Response, screen: &Scr
             Some(material) => bench.offer_image(image, Some(material)),
             None => bench.set_environment(&image),
         }
+    }
+    if bench.tools.tool == Tool::Focus {
+        if let Some(hit) =
+            response.clone().on_hover_cursor(CursorIcon::Crosshair).clicked().then(|| hit(bench)).flatten()
+        {
+            let metres = (bench.viewpoint.depth_of(hit.position) as f32).clamp(1e-3, 1e5);
+            bench.emit(crate::command::change_settings("Focus", move |it| {
+                (it.dof.enabled, it.dof.focus_distance) = (true, metres)
+            }));
+            bench.tools.tool = Tool::Move;
+        }
+        return;
     }
     if is_placing(ui, bench) {
         response.clone().on_hover_cursor(CursorIcon::Crosshair);

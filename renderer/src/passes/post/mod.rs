@@ -8,7 +8,7 @@ mod sampling;
 mod smaa;
 mod smooth;
 mod tonemap;
-mod white_balance;
+pub mod white_balance;
 
 use glam::UVec2;
 

@@ -24,6 +24,13 @@ pub fn matrix(temperature_k: f32, tint: f32) -> Mat3 {
     cones_from_rgb.inverse() * Mat3::from_diagonal(gains) * cones_from_rgb
 }
 
+/// The colour of a black body at unit luminance, in linear sRGB. The neutral temperature is white.
+pub fn color_of_temperature(temperature_k: f32) -> Vec3 {
+    let rgb = |temperature_k| (CONES_FROM_XYZ * XYZ_FROM_RGB).inverse() * cones(temperature_k, 0.0);
+    let color = (rgb(temperature_k) / rgb(NEUTRAL_K)).max(Vec3::ZERO);
+    color / (XYZ_FROM_RGB * color).y
+}
+
 /// Krystek's fit of the locus in CIE 1960 coordinates, at unit luminance.
 fn cones(t: f32, tint: f32) -> Vec3 {
     let u = (0.860_117_8 + 1.541_182_5e-4 * t + 1.286_412e-7 * t * t)
