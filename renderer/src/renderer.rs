@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::frame::{Frames, Image};
 use crate::gpu::Gpu;
 use crate::passes::raster::Route;
-use crate::passes::{blend, crossover, queues, visibility};
+use crate::passes::{blend, crossover, queues, seen_clusters, visibility};
 use crate::pipeline::{self, Drawn, History};
 use crate::scene::{Resident, Scene};
 use crate::settings::RasterPath;
@@ -201,6 +201,19 @@ impl Renderer {
     /// Of the latest frame that the GPU has finished.
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// Waits for the last frame, and adds to its report the counts that take a pass of their own.
+    pub fn count_work(&mut self) -> Result<()> {
+        self.wait()?;
+        let last = self.last.as_ref().ok_or(Error::NothingDrawn)?;
+        let visibility = last.drawn.shading.visibility.clone();
+        let stats = &mut self.report.stats;
+        stats.triangles_per_pixel = Some(stats.triangles_drawn as f32 / visibility.pixels.count() as f32);
+        let counted =
+            self.frames.aside(&last.request.settings, |frame| seen_clusters::count(frame, visibility))?.1;
+        stats.clusters_seen = counted.report(seen_clusters::REPORT).first().copied();
+        Ok(())
     }
 
     /// Whose shadow each tile of the target `shadow-atlas` holds.

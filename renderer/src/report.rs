@@ -88,6 +88,12 @@ pub struct Stats {
     pub commands: u32,
     #[serde(flatten)]
     pub camera: Work,
+    /// Of the camera's visible clusters, those that own a pixel; and triangles drawn over pixels. Only
+    /// [`crate::Renderer::count_work`] fills these in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clusters_seen: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub triangles_per_pixel: Option<f32>,
     pub cascades: Work,
     pub local_shadows: Work,
     /// How many faces of local lights' shadows were drawn rather than kept.
@@ -126,6 +132,8 @@ impl Report {
             stats: Stats {
                 commands: frame.commands,
                 camera: work(visibility::CAMERA),
+                clusters_seen: None,
+                triangles_per_pixel: None,
                 cascades: work(visibility::CASCADES),
                 local_shadows: work(visibility::LOCAL_SHADOWS),
                 shadow_faces_drawn: frame.report(visibility::LOCAL_SHADOWS).first().copied().unwrap_or(0),

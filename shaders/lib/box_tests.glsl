@@ -57,7 +57,7 @@ Footprint project(Box box, mat4 clip_from_world, uvec2 size, float margin_px) {
     return footprint;
 }
 
-// The farthest depth over a footprint, or the first found that does not hide it. It reads up to four by
+// The farthest depth over a footprint, or less. It reads up to four by
 // four texels, from the finest mip at which those cover it. `corner` is the view's first pixel and layer.
 float farthest_depth(Sampled hiz, Footprint footprint, ivec3 corner, out int mip) {
     ivec2 first = footprint.first + corner.xy, last = footprint.last + corner.xy;
@@ -69,10 +69,9 @@ float farthest_depth(Sampled hiz, Footprint footprint, ivec3 corner, out int mip
     last >>= shift;
     mip = shift - 1;
     float farthest = 1.0;
-    for (int y = first.y; y <= last.y && farthest > footprint.nearest; y++) {
-        [[unroll]] for (int x = 0; x < 4; x++) {
-            farthest = min(farthest, load_mip(hiz, ivec3(min(first.x + x, last.x), y, corner.z), mip).x);
-        }
+    // All reads are in flight at once, which matters more than their number.
+    [[unroll]] for (int texel = 0; texel < 16; texel++) {
+        farthest = min(farthest, load_mip(hiz, ivec3(min(first + ivec2(texel & 3, texel >> 2), last), corner.z), mip).x);
     }
     return farthest;
 }

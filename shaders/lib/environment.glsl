@@ -18,7 +18,8 @@ vec3 environment_diffuse(vec3 normal) {
 
 vec3 environment_blurred(vec3 direction, float roughness) {
     float mip = mip_fraction_of(roughness) * float(SPECULAR_MIPS - 1u);
-    return filtered(p.lighting.environment.specular, map_direction(direction), mip).rgb * p.lighting.environment.intensity;
+    float scale = prefilter_scale(AT(p.lighting.environment.harmonics, 0)) * p.lighting.environment.intensity;
+    return filtered(p.lighting.environment.specular, map_direction(direction), mip).rgb * scale;
 }
 
 // A rough lobe's peak lies nearer the normal than the mirror direction does.

@@ -18,7 +18,7 @@ uint face_towards(vec3 v, uint faces) {
 }
 
 // 1 in full light. `normal` is the triangle's.
-float local_shadow(uint index, LightData light, vec3 position, vec3 normal, float noise) {
+float local_shadow(uint index, LightData light, vec3 position, vec3 normal, bool faint, float noise) {
     uint faces = AT(p.lighting.local_shadows.shadows, index).faces;
     if (faces == 0u) return 1.0;
     LocalShadow shadow = AT(p.lighting.local_shadows.shadows, index);
@@ -43,6 +43,7 @@ float local_shadow(uint index, LightData light, vec3 position, vec3 normal, floa
     receiver.depth = shadow.near_m / point.z * 1.00002;
     // The reciprocal of distance is linear across a plane.
     receiver.slope = normal.xy * (shadow.near_m * texel_per_m / min(dot(normal, point), -0.15 * length(point)));
+    if (faint) return filter_bilinear(p.lighting.local_shadows.atlas, receiver, receiver.texel);
     receiver.penumbra_per_depth = light_radius_m(light) / (shadow.near_m * texel_per_m);
     receiver.widest_penumbra = min(receiver.penumbra_per_depth * receiver.depth * 1.5, 0.08 * shadow.side);
     return filter_shadow(p.lighting.local_shadows.atlas, receiver, noise);

@@ -6,6 +6,9 @@
 #include "lib/local_shadows.glsl"
 #include "lib/sun_tint.glsl"
 
+// A light that adds less than this share to a point gets a plainer shadow there.
+const float FAINT_SHARE = 0.02;
+
 // What is known of a point besides its material.
 struct Surroundings {
     ivec2 pixel;
@@ -49,7 +52,7 @@ void add_suns(inout Shaded shaded, Surface surface, Brdf brdf, Surroundings arou
         Reflected reflected = reflect_sun(light, brdf);
         bool lit = is_lit(reflected) && (light.excludes & around.light_groups) == 0u;
         float shadow = lit ? 1.0 : 0.0;
-        if (lit && index == p.lighting.cascades.light) {
+        if (SUN_SHADOWS != 0 && lit && index == p.lighting.cascades.light) {
             vec3 normal = lit_side(surface, brdf, -light.direction);
             shadow = sun_shadow(surface.position, normal, light.half_size.x, shadow_noise(around.pixel));
             if (shadow > 0.0) reflected = scaled(reflected, sun_tint(surface.position, normal));
@@ -62,12 +65,16 @@ void add_suns(inout Shaded shaded, Surface surface, Brdf brdf, Surroundings arou
 void add_local_light(inout Shaded shaded, uint index, Surface surface, Brdf brdf, Surroundings around) {
     LightData light = AT(p.scene.lights, index);
     shaded.lights_tested++;
-    if ((light.excludes & around.light_groups) != 0u) return;
     vec3 offset = from_origin(light.position_high, light.position_low) - surface.position;
+    if (light.range_m > 0.0 && dot(offset, offset) > square(light.range_m)) return;
+    if ((light.excludes & around.light_groups) != 0u) return;
     Reflected reflected = reflect_local(light, brdf, offset);
     if (!is_lit(reflected)) return;
     float shadow = 1.0;
-    if (LOCAL_SHADOWS != 0) shadow = local_shadow(index, light, surface.position, lit_side(surface, brdf, offset), shadow_noise(around.pixel));
+#if LOCAL_SHADOWS
+    bool faint = max3(reflected.diffuse + reflected.specular) < FAINT_SHARE * max3(total(shaded));
+    shadow = local_shadow(index, light, surface.position, lit_side(surface, brdf, offset), faint, shadow_noise(around.pixel));
+#endif
     add_light(shaded, index, reflected, shadow);
 }
 
@@ -107,7 +114,7 @@ Shaded shade(Surface surface, Surroundings around) {
     Brdf brdf = brdf_of(surface, towards_eye(surface.position), p.lighting.albedo_table);
     if (brdf.layered) shaded.emitted *= brdf.layers.uncoated;
     add_suns(shaded, surface, brdf, around);
-    add_local_lights(shaded, surface, brdf, around);
     shaded.ambient = reflect_ambient(surface, brdf, around);
+    if (LOCAL_LIGHTS != 0) add_local_lights(shaded, surface, brdf, around);
     return shaded;
 }

@@ -34,6 +34,12 @@ vec4 lit_around(Sampled map, Receiver receiver, vec2 corner) {
     return step(depths_around(map, receiver, corner), plane_around(receiver, corner));
 }
 
+float filter_bilinear(Sampled map, Receiver receiver, vec2 texel) {
+    vec2 corner = round(texel), f = texel - corner + 0.5;
+    vec4 taps = lit_around(map, receiver, corner);
+    return mix(mix(taps.x, taps.y, f.x), mix(taps.z, taps.w, f.x), f.y);
+}
+
 // A tent three texels wide, from four by four comparisons.
 float filter_narrow(Sampled map, Receiver receiver) {
     vec2 base = floor(receiver.texel - 0.5), f = receiver.texel - 0.5 - base;
@@ -77,9 +83,7 @@ float filter_shadow(Sampled map, Receiver receiver, float noise) {
     float lit = 0.0;
     [[dont_unroll]] for (int tap = 0; tap < FILTER_TAPS; tap++) {
         vec2 texel = clamp(receiver.texel + disc_point(tap, FILTER_TAPS, noise) * radius, receiver.first, receiver.last);
-        vec2 corner = round(texel), f = texel - corner + 0.5;
-        vec4 taps = lit_around(map, receiver, corner);
-        lit += mix(mix(taps.x, taps.y, f.x), mix(taps.z, taps.w, f.x), f.y);
+        lit += filter_bilinear(map, receiver, texel);
     }
     return lit / float(FILTER_TAPS);
 }

@@ -40,6 +40,9 @@ vec3 sample_map(Sampled lat_long, SampledCube cube, vec3 direction, float texel_
     return mix(clamp(radiance, 0.0, 1e12), vec3(0.0), isnan(radiance));
 }
 
+// The prefiltered cube holds half floats, in units that follow the map's first harmonic.
+float prefilter_scale(vec3 first_harmonic) { return max(max3(first_harmonic), 1e-30); }
+
 // The roughness that each mip of the prefiltered cube stands for, as a fraction of the last mip.
 float mip_fraction_of(float roughness) { return roughness * (2.0 - roughness); }
 float roughness_of(float mip_fraction) { return 1.0 - sqrt(saturate(1.0 - mip_fraction)); }

@@ -69,8 +69,9 @@ pub fn run(args: Args, process_start: Instant) -> Result<()> {
         gpu_ms.push(renderer.report().gpu_ms.into());
         cpu_ms.push(renderer.report().cpu_ms.into());
     }
+    renderer.count_work()?;
     let stats = json!(renderer.report().stats);
-    draw.write_stats(&renderer)?;
+    draw.write_stats(&mut renderer)?;
 
     // The camera turns back the way it came, so that no frame follows a jump.
     request.time_passes = true;

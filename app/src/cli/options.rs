@@ -272,8 +272,9 @@ impl DrawOptions {
         })
     }
 
-    pub fn write_stats(&self, renderer: &Renderer) -> Result<()> {
+    pub fn write_stats(&self, renderer: &mut Renderer) -> Result<()> {
         self.stats.iter().try_for_each(|path| {
+            renderer.count_work()?;
             files::replace(path, format!("{:#}\n", serde_json::json!(renderer.report().stats)))
         })
     }

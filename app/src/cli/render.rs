@@ -114,5 +114,5 @@ pub fn run(args: Args) -> Result<()> {
         format.save(&pixels, &shot.path)?;
         super::print(shot.path.display())?;
     }
-    draw.write_stats(&renderer)
+    draw.write_stats(&mut renderer)
 }

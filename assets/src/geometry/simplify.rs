@@ -16,7 +16,7 @@ pub const MOVED: u32 = 1 << 31;
 /// A group that keeps more than this share of its triangles is stuck.
 const STUCK: f32 = 0.85;
 /// A change of 1 in a weighted attribute, over some distance, counts as a move of that distance.
-const NORMAL_WEIGHT: f32 = 0.5;
+const NORMAL_WEIGHT: f32 = 0.25;
 const COLOR_WEIGHT: f32 = 1.0;
 const SKIN_WEIGHT: f32 = 1.0;
 /// Weighted attributes beyond this would drown the quadrics in rounding error.

@@ -215,11 +215,12 @@ impl Frame<'_> {
         let pipeline = self.library.pipeline(program, &block.variants)?;
         let offsets = [self.slot.push_params(&block.bytes)?, 0];
         self.order(&block.accesses);
-        let label = self.label(program.name);
+        let name = program.label.unwrap_or(program.name);
+        let label = self.label(name);
         self.slot.commands.run(&label, &pipeline, &self.slot.uniforms, offsets, launch);
         self.slot.resources.append(&mut block.resources);
         self.keep(pipeline);
-        self.time(program.name);
+        self.time(name);
         Ok(())
     }
 
@@ -239,6 +240,9 @@ impl Frame<'_> {
         if self.time_passes && self.slot.commands.timestamp() {
             let label = self.label(pass);
             self.slot.timed.push(label);
+            // Lavapipe takes a timestamp only at the next barrier.
+            self.slot.commands.barrier();
+            self.hazards.clear();
         }
     }
 }

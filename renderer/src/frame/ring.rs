@@ -89,8 +89,8 @@ impl Slot {
         self.uniform_buffer.mapped_mut()[..tweaks.bytes.len()].copy_from_slice(&tweaks.bytes);
         self.uniform_bytes = TWEAKS_BYTES as usize;
         // Whatever else is on the queue, such as the editor drawing the last picture, comes first.
-        self.commands.barrier();
         self.commands.timestamp();
+        self.commands.barrier();
         Ok(())
     }
 

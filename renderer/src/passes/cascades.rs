@@ -13,7 +13,7 @@ use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Write};
 use crate::gpu::{Format, Shape};
 use crate::scene::{Contents, Scene};
 use crate::settings::{Culling, Lod, Shadows};
-use crate::shader::{Compute, params, shared};
+use crate::shader::{Compute, Variant, params, shared};
 use crate::{Camera, Result};
 
 shared! {
@@ -30,8 +30,11 @@ shared! {
 }
 
 params! {
+    /// The default has none.
+    #[derive(Default)]
     pub struct Cascades {
-        /// The index of the sun that they belong to; `u32::MAX` if there are none.
+        sun_shadows: Variant,
+        /// The index of the sun that they belong to.
         light: u32,
         fits: Read<Cascade>,
         map: Sampled,
@@ -117,12 +120,7 @@ pub fn draw(
     let sun = contents.lights.suns.iter().find(casts).filter(|_| frame.settings.shadows.enabled);
     let (Some(&light), false) = (sun, contents.bounds.is_empty()) else {
         history.kept = None;
-        return Ok(Cascades {
-            light: u32::MAX,
-            fits: Read::default(),
-            map: Sampled::default(),
-            tint: Tint::default(),
-        });
+        return Ok(Cascades::default());
     };
 
     let side_px = frame.settings.shadows.resolution;
@@ -192,14 +190,14 @@ pub fn draw(
         cascades: fits.write(),
     };
     frame.dispatch(FIT, UVec2::ONE, params)?;
-    frame.clear_image(&map, [0.0; 4]);
+    super::erase::layers(frame, &views, &map)?;
 
     let target =
         Target { depth_only: true.into(), depth: map.atomic(), size: map.size(), ..Target::default() };
     let set = Views { name: visibility::CASCADES, views: &views, target, depths: &depths, hiz: hiz.as_ref() };
     visibility::draw(frame, contents, set, route, &mut history.capacities)?;
     let tint = tint::draw(frame, contents, (&views, &map), route, &mut history.tint_capacities)?;
-    let cascades = Cascades { light, fits: fits.read(), map: map.sampled(), tint };
+    let cascades = Cascades { sun_shadows: true.into(), light, fits: fits.read(), map: map.sampled(), tint };
     history.kept = Some((cascades.clone(), drawn, inputs));
     Ok(cascades)
 }

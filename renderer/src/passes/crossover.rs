@@ -19,7 +19,7 @@ use crate::settings::{RasterPath, Settings};
 use crate::{Camera, Lens, Result};
 
 /// Raise it when the rasterisers change enough to move the crossover.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The lengths of the triangles' short sides, in pixels.
 const EDGES_PX: [u32; 5] = [256, 64, 16, 6, 2];
 /// Quads along a side of one instance, which makes one full cluster.

@@ -83,6 +83,8 @@ params! {
 const THREADS: u32 = 64;
 const CULL: Compute<Cull> = Compute::with_group("cull", THREADS, 1);
 const STAGES: u32 = 5;
+const LABELS: [&str; STAGES as usize] =
+    ["cull_batches", "cull_instances", "cull_bundles", "cull_groups", "cull_clusters"];
 const COUNTERS: u32 = 8;
 const MOST_ITEMS: u32 = 1 << 26;
 
@@ -152,6 +154,7 @@ impl<'a> Culling<'a> {
                 STAGE_CLUSTERS => [visible[0].append(), visible[1].append(), Queue::default()],
                 _ => [list(stage + 1).append(), Queue::default(), Queue::default()],
             };
+            let pass = CULL.labelled(LABELS[stage as usize]);
             let early = phase == Phase::Early;
             let counters = Tally::place(phase, stage);
             let params = Cull {
@@ -172,12 +175,12 @@ impl<'a> Culling<'a> {
             };
             if early && stage == STAGE_BATCHES {
                 frame.dispatch_linear(
-                    CULL,
+                    pass,
                     self.scene.data.batch_boxes.count() * self.views.count(),
                     params,
                 )?;
             } else {
-                frame.dispatch_indirect(CULL, &list(stage).header, params)?;
+                frame.dispatch_indirect(pass, &list(stage).header, params)?;
             }
         }
         Ok(())

@@ -40,7 +40,7 @@ params! {
     struct Resample { map: EnvironmentMap, cube: Storage }
 }
 params! {
-    struct Prefilter { source: SampledCube, mip_fraction: f32, samples: u32, target: Storage }
+    struct Prefilter { source: SampledCube, harmonics: Read<Vec3>, mip_fraction: f32, samples: u32, target: Storage }
 }
 params! {
     struct Project { source: Sampled, harmonics: Write<Vec3> }
@@ -120,8 +120,8 @@ fn prepare(frame: &mut Frame, source: Source) -> Result<Prepared> {
             (sky, 64)
         }
     };
-    let desc = Desc::new(Format::RGBA32F, UVec2::splat(side), None).shape(Shape::Cube);
-    let cube = frame.unnamed_image("environment cube", desc.mips(u32::MAX))?;
+    let desc = |format| Desc::new(format, UVec2::splat(side), None).shape(Shape::Cube);
+    let cube = frame.unnamed_image("environment cube", desc(Format::RGBA32F).mips(u32::MAX))?;
     frame.dispatch_layers(
         RESAMPLE,
         cube.size().extend(6),
@@ -132,10 +132,11 @@ fn prepare(frame: &mut Frame, source: Source) -> Result<Prepared> {
     let harmonics = Buffer::new(frame.gpu, "environment harmonics", 9)?;
     let small = cube.sampled_mip((side / HARMONICS_SIDE).ilog2());
     frame.dispatch(PROJECT, UVec2::ONE, Project { source: small, harmonics: harmonics.write() })?;
-    let specular = frame.unnamed_image("environment", desc.mips(SPECULAR_MIPS))?;
+    let specular = frame.unnamed_image("environment", desc(Format::RGBA16F).mips(SPECULAR_MIPS))?;
     for mip in 0..SPECULAR_MIPS {
         let params = Prefilter {
             source: cube.sampled_cube(),
+            harmonics: harmonics.read(),
             mip_fraction: mip as f32 / (SPECULAR_MIPS - 1) as f32,
             // Wider lobes need more samples, and their mips have fewer texels.
             samples: if mip == 0 { 1 } else { 16 << mip },
@@ -161,7 +162,7 @@ pub fn light(
         _ => prepare(frame, source)?,
     };
     let prepared = kept.insert(prepared);
-    frame.expose("environment", &prepared.specular, Hint::Radiance);
+    frame.expose("environment", &prepared.specular, Hint::Color);
     // The daytime sky turns with its sun instead.
     let rotation_rad =
         if let Source::Map(_) = prepared.source { scene.environment.rotation_rad } else { 0.0 };

@@ -7,7 +7,7 @@ use super::eye::Eye;
 use crate::Result;
 use crate::frame::{Frame, Image, Read, Sampled, Write};
 use crate::scene::{Contents, SceneData};
-use crate::shader::{Compute, params};
+use crate::shader::{Compute, Variant, params};
 
 params! {
     #[derive(Default)]
@@ -23,7 +23,7 @@ params! {
 params! {
     /// The default has no lights.
     #[derive(Default)]
-    pub struct LightBins { grid: LightGrid, masks: Read<u32>, summaries: Read<u32> }
+    pub struct LightBins { local_lights: Variant, grid: LightGrid, masks: Read<u32>, summaries: Read<u32> }
 }
 
 params! {
@@ -79,5 +79,5 @@ pub fn build(frame: &mut Frame, scene: &Contents, eye: &Eye, hiz: &Image) -> Res
         ..coarse
     };
     frame.dispatch_linear(BIN, masks.count(), fine)?;
-    Ok(LightBins { grid: small, masks: masks.read(), summaries: summaries.read() })
+    Ok(LightBins { local_lights: true.into(), grid: small, masks: masks.read(), summaries: summaries.read() })
 }

@@ -30,6 +30,8 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 #[derive(Clone, Copy)]
 pub struct Program {
     pub name: &'static str,
+    /// What timers and debuggers call it, if not by its name.
+    pub label: Option<&'static str>,
     pub group: UVec2,
     stages: &'static [Stage],
     declare: fn(&mut Header) -> String,
@@ -39,14 +41,25 @@ pub struct Program {
 pub struct Compute<P>(pub Program, PhantomData<P>);
 
 impl<P: Glsl> Compute<P> {
-    /// With workgroups of 8 by 8 threads.
+    /// With workgroups of 16 by 8 threads. Smaller ones finish faster than a large card can start them.
     pub const fn new(name: &'static str) -> Self {
-        Self::with_group(name, 8, 8)
+        Self::with_group(name, 16, 8)
+    }
+
+    pub const fn labelled(mut self, label: &'static str) -> Self {
+        self.0.label = Some(label);
+        self
     }
 
     pub const fn with_group(name: &'static str, x: u32, y: u32) -> Self {
         Self(
-            Program { name, group: UVec2::new(x, y), stages: &[Stage::Compute], declare: P::declare },
+            Program {
+                name,
+                label: None,
+                group: UVec2::new(x, y),
+                stages: &[Stage::Compute],
+                declare: P::declare,
+            },
             PhantomData,
         )
     }
@@ -61,8 +74,13 @@ pub struct Raster<P> {
 
 impl<P: Glsl> Raster<P> {
     pub const fn new(name: &'static str) -> Self {
-        let mesh =
-            Program { name, group: UVec2::ONE, stages: &[Stage::Mesh, Stage::Fragment], declare: P::declare };
+        let mesh = Program {
+            name,
+            label: None,
+            group: UVec2::ONE,
+            stages: &[Stage::Mesh, Stage::Fragment],
+            declare: P::declare,
+        };
         Self {
             mesh,
             vertex: Program { stages: &[Stage::Vertex, Stage::Fragment], ..mesh },

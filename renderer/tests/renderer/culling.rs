@@ -75,7 +75,9 @@ fn counters_are_exact_where_the_answer_is_known() {
     let request = request([0.0, 0.0, 5.0], [0.0; 3], [200, 200], View::Depth);
     stage.render(&mut scene, &request);
     stage.render(&mut scene, &request);
+    stage.renderer.count_work().unwrap();
     let stats = &stage.renderer.report().stats;
+    assert_eq!(stats.clusters_seen, Some(2));
     let counts = stats.instances;
     assert_eq!(
         [counts.tested, counts.hidden, counts.frustum_culled, counts.occlusion_culled, counts.visible],

@@ -6,7 +6,7 @@ mod plan;
 
 use std::collections::BTreeMap;
 
-use glam::{Mat3, Mat4, UVec2, UVec3, Vec3, Vec4};
+use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
 
 use self::atlas::Atlas;
 use self::plan::{LARGEST_SIDE, Shadow};
@@ -17,11 +17,11 @@ use super::queues::{self, Capacities};
 use super::raster::{Route, Target};
 use super::visibility::{self, Views};
 use crate::Result;
-use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Storage};
+use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled};
 use crate::gpu::Format;
 use crate::scene::{Contents, Scene};
 use crate::settings::{Culling, Lod};
-use crate::shader::{Compute, Variant, params, shared};
+use crate::shader::{Variant, params, shared};
 
 shared! {
     pub struct LocalShadow {
@@ -46,14 +46,6 @@ params! {
         atlas: Sampled,
     }
 }
-
-params! {
-    struct Erase { views: Read<CullView>, atlas: Storage }
-}
-
-const ERASE: Compute<Erase> = Compute::with_group("shadow_erase", 32, 4);
-/// Workgroups that share the erasing of one face.
-const ERASE_GROUPS: u32 = 16;
 
 /// A shadow in the atlas.
 struct Held {
@@ -186,8 +178,7 @@ fn redraw(
     let count = faces.len() as u32;
     let views = frame.buffer("local shadow views", count.next_power_of_two())?.slice(0..count);
     frame.write(&views, faces)?;
-    let threads = UVec3::new(32, 4 * ERASE_GROUPS, count);
-    frame.dispatch_layers(ERASE, threads, Erase { views: views.read(), atlas: atlas.storage() })?;
+    super::erase::tiles(frame, &views, atlas)?;
     let size = UVec2::splat(LARGEST_SIDE);
     let target = Target {
         depth_only: true.into(),
