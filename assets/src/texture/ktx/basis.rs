@@ -83,8 +83,9 @@ impl Basis {
                 self.streams(bytes, shape)
             }
         };
-        let blocks =
-            blocks.ok_or_else(|| Error::Damaged(format!("its {} data does not decode", self.name())))?;
+        let blocks = blocks.ok_or_else(|| {
+            Error::Damaged(format!("its {} data does not decode to an image of its size", self.name()))
+        })?;
         let mut texture = Texture::packed(self.target, shape, Data::Bytes(blocks));
         if self.target == Format::BC4 {
             texture.swizzle = [R, R, R, One];
@@ -125,6 +126,9 @@ impl Basis {
         let mut header = ktx2::Header::from_bytes(bytes.first_chunk()?).ok()?;
         (header.pixel_height, header.pixel_depth, header.level_count) = (shape.size.y, 0, shape.mips);
         *bytes.first_chunk_mut()? = header.as_bytes();
+        if self.model == Model::Etc1s && super::overrun::is_overrun(&bytes) {
+            return None;
+        }
         let transcoder = Transcoder::new(&bytes).ok()?;
         let target = [TargetFormat::Bc4R, TargetFormat::Bc5Rg, TargetFormat::Bc6h, TargetFormat::Bc7Rgba];
         let target = target[self.target.channels as usize - 1];

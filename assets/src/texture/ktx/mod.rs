@@ -4,6 +4,7 @@ mod basis;
 mod container;
 mod levels;
 mod metadata;
+mod overrun;
 
 use glam::UVec3;
 use ktx2::{ColorModel, TransferFunction};

@@ -92,11 +92,14 @@ fn radiance_files_read_as_the_image_crate_reads_them() {
 
 /// These tests have no ETC1S encoder, so its streams come from here.
 #[test]
-fn no_mutation_of_an_etc1s_file_panics() {
+fn no_mutation_of_an_etc1s_file_panics_and_a_false_size_is_refused() {
     let mut rng = fastrand::Rng::with_seed(5);
     for file in files("ktx2/cts_valid", "ktx2").iter().filter(|file| file.to_string_lossy().contains("BLZE"))
     {
         let file = std::fs::read(file).unwrap();
         (0..500).for_each(|_| damage::exercise(damage::mutated(&file, &mut rng)));
+        let mut boastful = file;
+        boastful[20..28].copy_from_slice(bytemuck::bytes_of(&[16_384_u32; 2]));
+        assert!(super::refusal(boastful).contains("does not decode to an image of its size"));
     }
 }
