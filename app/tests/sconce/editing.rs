@@ -172,7 +172,9 @@ fn edits_follow_their_objects_through_a_new_export() {
 #[test]
 fn a_bookmark_keeps_its_exposure_and_follows_a_darker_look() {
     let mut session = Project::new(true).open("room.glb");
-    let expose = |session: &mut Session, ev| session.apply(command::change_settings("Set", move |it| command::fix_exposure(it, ev)));
+    let expose = |session: &mut Session, ev| {
+        session.apply(command::change_settings("Set", move |it| command::fix_exposure(it, ev)))
+    };
     let kept = |session: &Session| sconce::output::camera_exposure(session, first(session, "View 1"));
     session.apply(command::add_bookmark(sconce::output::overview(&session, 1.0, None), 2.0));
     expose(&mut session, -1.0);

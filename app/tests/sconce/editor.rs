@@ -311,7 +311,10 @@ fn a_light_takes_lumens_kelvin_and_a_profile_and_keeps_it_over_a_bad_one() {
     let lamp = |user: &User| user.session().stage().scene.lights[0].clone();
     let color = lamp(&user).light.color;
     assert!((lamp(&user).light.intensity - 100.0).abs() < 0.1);
-    assert!(color.x > 1.5 && color.z < 0.3 && (color.dot([0.2126, 0.7152, 0.0722].into()) - 1.0).abs() < 1e-3, "{color}");
+    assert!(
+        color.x > 1.5 && color.z < 0.3 && (color.dot([0.2126, 0.7152, 0.0722].into()) - 1.0).abs() < 1e-3,
+        "{color}"
+    );
 
     user.click("Reset Intensity");
     user.click("Shaping");

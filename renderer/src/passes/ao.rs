@@ -1,7 +1,6 @@
 //! Ambient occlusion from the depth buffer, for indirect light only.
 
 use super::eye::Eye;
-use super::post::per_pixel;
 use super::resolve::GBuffer;
 use crate::Result;
 use crate::frame::{Desc, Frame, Hint, Sampled, Storage};
@@ -17,7 +16,7 @@ params! {
 }
 
 const SEARCH: Compute<Search> = Compute::new("ao");
-const BLUR: Compute<Blur> = per_pixel("ao_blur");
+const BLUR: Compute<Blur> = Compute::new("ao_blur");
 
 /// How open each pixel is to the sky; no image if the effect is off.
 pub fn measure(frame: &mut Frame, eye: &Eye, gbuffer: &GBuffer, seed: u32) -> Result<Sampled> {

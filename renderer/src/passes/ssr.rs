@@ -2,7 +2,6 @@
 
 use super::eye::Eye;
 use super::lighting::{Lighting, Shading};
-use super::post::per_pixel;
 use super::resolve::GBuffer;
 use super::visibility::Visibility;
 use crate::Result;
@@ -34,7 +33,7 @@ params! {
 
 const HALVE: Compute<Halve> = Compute::new("ssr_pyramid");
 const TRACE: Compute<Trace> = Compute::new("ssr_trace");
-const APPLY: Compute<Apply> = per_pixel("ssr_apply");
+const APPLY: Compute<Apply> = Compute::new("ssr_apply");
 
 /// Replaces the environment in glossy surfaces' reflections with what the picture itself shows there.
 pub fn reflect(frame: &mut Frame, shading: &Shading, radiance: &Image) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Storage};
 use crate::gpu::Format;
 use crate::scene::Scene;
 use crate::settings::AaMode;
-use crate::shader::{Compute, Glsl, params};
+use crate::shader::{Compute, params};
 use crate::{Request, Result};
 
 params! {
@@ -35,13 +35,7 @@ params! {
     struct Filter { source: Sampled, target: Storage }
 }
 
-/// These passes do so little for each pixel that the rate of launching workgroups counts, so theirs are
-/// twice the usual size.
-pub(super) const fn per_pixel<P: Glsl>(name: &'static str) -> Compute<P> {
-    Compute::with_group(name, 16, 8)
-}
-
-const PRESENT: Compute<Filter> = per_pixel("post/present");
+const PRESENT: Compute<Filter> = Compute::new("post/present");
 
 #[derive(Default)]
 pub struct History {

@@ -1,7 +1,7 @@
 //! Subpixel morphological anti-aliasing, after Jimenez et al., "SMAA" (2012), with diagonals and corners.
 
+use super::shown;
 use super::tonemap::Tonemapped;
-use super::{per_pixel, shown};
 use crate::Result;
 use crate::frame::{Desc, Frame, Hint, Image, Sampled, Storage};
 use crate::gpu::Format;
@@ -19,9 +19,9 @@ params! {
     struct Blend { source: Sampled, weights: Sampled, target: Storage }
 }
 
-const FIND_EDGES: Compute<FindEdges> = per_pixel("post/smaa_edges");
-const WEIGH: Compute<Weigh> = per_pixel("post/smaa_weights");
-const BLEND: Compute<Blend> = per_pixel("post/smaa_blend");
+const FIND_EDGES: Compute<FindEdges> = Compute::new("post/smaa_edges");
+const WEIGH: Compute<Weigh> = Compute::new("post/smaa_weights");
+const BLEND: Compute<Blend> = Compute::new("post/smaa_blend");
 
 pub fn apply(frame: &mut Frame, Tonemapped { color, luma }: &Tonemapped) -> Result<Image> {
     let size = color.size();

@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::tonemap::Tonemapped;
-use super::{Filter, Sampling, per_pixel, shown};
+use super::{Filter, Sampling, shown};
 use crate::Result;
 use crate::frame::{Desc, Frame, Hint, Image, Sampled, Storage};
 use crate::gpu::Format;
@@ -23,10 +23,10 @@ params! {
     struct AddFrame { source: Sampled, share: f32, mean: Storage }
 }
 
-const FXAA: Compute<Fxaa> = per_pixel("post/fxaa");
-const SSAA: Compute<Filter> = per_pixel("post/ssaa");
-const TAA: Compute<Taa> = per_pixel("post/taa");
-const ADD_FRAME: Compute<AddFrame> = per_pixel("post/accumulate");
+const FXAA: Compute<Fxaa> = Compute::new("post/fxaa");
+const SSAA: Compute<Filter> = Compute::new("post/ssaa");
+const TAA: Compute<Taa> = Compute::new("post/taa");
+const ADD_FRAME: Compute<AddFrame> = Compute::new("post/accumulate");
 
 pub fn fxaa(frame: &mut Frame, Tonemapped { color, luma }: &Tonemapped) -> Result<Image> {
     let target = shown(frame, "fxaa", color.size())?;

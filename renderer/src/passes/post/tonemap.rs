@@ -3,7 +3,7 @@
 use glam::{Mat3, UVec2, Vec3};
 
 use super::lut::Table;
-use super::{Exposed, per_pixel, shown, white_balance};
+use super::{Exposed, shown, white_balance};
 use crate::Result;
 use crate::frame::{Desc, Frame, Hint, Image, Sampled, Storage};
 use crate::gpu::Format;
@@ -25,7 +25,7 @@ params! {
     }
 }
 
-const TRANSFORM: Compute<Transform> = per_pixel("post/tonemap");
+const TRANSFORM: Compute<Transform> = Compute::new("post/tonemap");
 
 pub struct Inputs {
     pub(super) light: Exposed,
