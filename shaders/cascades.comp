@@ -3,16 +3,45 @@
 // texels, so moving does not make edges crawl.
 
 #include "lib/eye.glsl"
-#include "lib/math.glsl"
+#include "lib/shadow_filter.glsl"
 
 float step_up(float value) { return exp2(ceil(log2(value) * 2.0) * 0.5); }
 float step_down(float value) { return exp2(floor(log2(value) * 2.0) * 0.5); }
 
+// The box around the points that each cascade serves, in whole texels along the light's axes.
+shared int receivers[CASCADES][5];
+
+// Adds the part of each tile of the pyramid that lies in the slice.
+void find_receivers(uint index, vec2 slice_m, vec3 first_texel, float texel_m) {
+    vec3 low = vec3(HUGE), high = vec3(-HUGE);
+    uvec2 tiles = p.hiz_tiles.size;
+    for (uint tile = gl_LocalInvocationIndex / CASCADES; tile < tiles.x * tiles.y; tile += gl_WorkGroupSize.x / CASCADES) {
+        uvec2 at = uvec2(tile % tiles.x, tile / tiles.x);
+        vec2 depths = load(p.hiz_tiles, ivec2(at)).xy;
+        vec2 metres = vec2(max(metres_from_depth(depths.y), slice_m.x), min(metres_from_depth(abs(depths.x)), slice_m.y));
+        if (depths.y == 0.0 || metres.x > metres.y) continue;
+        [[unroll]] for (uint corner = 0u; corner < 8u; corner++) {
+            uvec2 point_px = min(at + uvec2(corner & 1u, corner >> 1u & 1u) << p.hiz_tiles.mip + 1u, p.eye.size);
+            vec3 point = position_at(vec2(point_px), corner < 4u ? metres.x : metres.y) * p.light_basis;
+            low = min(low, point);
+            high = max(high, point);
+        }
+    }
+    if (low.x > high.x) return;
+    ivec3 first = ivec3(clamp(floor((low - first_texel) / texel_m), -1e9, 1e9)), last = ivec3(clamp(ceil((high - first_texel) / texel_m), -1e9, 1e9));
+    atomicMax(receivers[index][0], -first.x);
+    atomicMax(receivers[index][1], -first.y);
+    atomicMax(receivers[index][2], last.x);
+    atomicMax(receivers[index][3], last.y);
+    atomicMax(receivers[index][4], last.z);
+}
+
 void main() {
-    uint index = gl_LocalInvocationIndex;
+    uint index = gl_LocalInvocationIndex % CASCADES;
+    if (gl_LocalInvocationIndex < CASCADES * 5u) receivers[index][gl_LocalInvocationIndex / CASCADES] = -(1 << 30);
+    barrier();
     vec2 depths = load(p.hiz_top, ivec2(0)).xy;
     vec2 seen_m = vec2(metres_from_depth(depths.y), metres_from_depth(abs(depths.x)));
-    bool sees_anything = depths.y > 0.0;
 
     float end_m, start_m;
     if (p.eye.orthographic) {
@@ -55,7 +84,16 @@ void main() {
     mat4 clip_from_world = mat4(transpose(rows));
     clip_from_world[3] = vec4(-vec3(center, p.scene_center.z + p.scene_depth_m) * scale, 1.0);
 
-    bool used = sees_anything && start_m <= seen_m.y && end_m >= seen_m.x;
+    // Only what can shadow a visible point is drawn. The margin holds the surface offset and the filter.
+    vec3 first_texel = vec3(center - 0.5 * side * texel_m, p.scene_center.z - p.scene_depth_m);
+    find_receivers(index, vec2(start_m, end_m), first_texel, texel_m);
+    barrier();
+    if (gl_LocalInvocationIndex >= CASCADES) return;
+    float offset_m = surface_offset_m(texel_m, pixel_size_m(min(end_m, seen_m.y)));
+    int margin = int(min(offset_m / texel_m + widest_sun_penumbra(side, p.sun_radius_rad), side)) + 8;
+    ivec2 first = max(-ivec2(receivers[index][0], receivers[index][1]) - margin, 0);
+    ivec2 last = min(ivec2(receivers[index][2], receivers[index][3]) + margin, int(p.side_px) - 1);
+    bool used = all(lessThanEqual(first, last));
     CullView before = AT(p.views, index), view;
     view.clip_from_world = clip_from_world;
     view.previous_clip_from_world = before.clip_from_world;
@@ -68,6 +106,10 @@ void main() {
     view.viewport = 0u;
     view.error_per_m = tweaks.lod.error_px * texel_m;
     view.near_m = view.reach_m = 0.0;
+    uvec2 from_last = p.side_px - 1u - uvec2(last);
+    view.insets = used ? uvec2(first.x | first.y << 16, from_last.x | from_last.y << 16u) : uvec2(0u);
+    // The filter follows the receiver's plane, which may slope away from the light.
+    view.least_depth = 1.0 - (float(receivers[index][4]) + 10.0 * float(margin)) * texel_m / (2.0 * p.scene_depth_m) - 1e-6;
     AT(p.views, index) = view;
     AT(p.cascades, index) = Cascade(clip_from_world, end_m, blend_m, texel_m, 2.0 * p.scene_depth_m);
 }

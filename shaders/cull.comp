@@ -43,17 +43,17 @@ bool is_too_coarse(LodError lod, Placement placement, float scale, float slack) 
     return error > min(tolerable_error(distance_m, scale), HUGE);
 }
 
-Box world_box(Bounds bounds, Placement placement) {
+Box world_box(Bounds bounds, float radius_share, Placement placement, float scale) {
     mat3 m = placement.basis;
     vec3 half_size = bounds.half_size + (abs(bounds.center) + bounds.half_size) * 2e-7;
-    return Box(to_world(placement, bounds.center), mat3(m[0] * half_size.x, m[1] * half_size.y, m[2] * half_size.z));
+    return Box(to_world(placement, bounds.center), mat3(m[0] * half_size.x, m[1] * half_size.y, m[2] * half_size.z), radius_share * length(half_size) * scale);
 }
 
 uint test_box(Box box, out float size_px) {
     // Lines are a pixel wide, and drawn a little in front of where they are.
     float margin_px = p.has_lines ? 1.5 : 0.02;
-    float slack = p.has_lines ? 2.0 * LINE_DEPTH_BIAS : 1e-5;
-    Footprint now = project(box, view.clip_from_world, view.size, margin_px);
+    float slack = p.has_lines && (view.flags & VIEW_SHADOW) == 0u ? 2.0 * LINE_DEPTH_BIAS : 1e-5;
+    Footprint now = project(box, view.clip_from_world, view, margin_px);
     size_px = now.size_px;
     vec3 gap = abs(box.center - view.eye) - abs(box.axes[0]) - abs(box.axes[1]) - abs(box.axes[2]);
     bool out_of_reach = view.reach_m > 0.0 && length(max(gap, 0.0)) > view.reach_m;
@@ -61,13 +61,13 @@ uint test_box(Box box, out float size_px) {
     if (!p.occlusion) return OUTCOME_VISIBLE;
     ivec3 corner = ivec3(view.corner, view.layer);
 #if LATE
-    return is_occluded(p.hiz, now, corner, slack) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
+    return is_occluded(p.hiz, now, corner, slack, STAGE == STAGE_CLUSTERS) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
 #else
     if ((view.flags & VIEW_HAS_HISTORY) == 0u) return OUTCOME_VISIBLE;
-    Footprint before = project(box, view.previous_clip_from_world, view.size, margin_px);
+    Footprint before = project(box, view.previous_clip_from_world, view, margin_px);
     // What has just come into view has no history either way, and is most likely hidden.
     bool entering = before.outside && !now.outside;
-    return entering || is_occluded(p.hiz, before, corner, slack) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
+    return entering || is_occluded(p.hiz, before, corner, slack, STAGE == STAGE_CLUSTERS) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
 #endif
 }
 
@@ -81,7 +81,7 @@ uint test_cull_box(CullBox box) {
     if ((box.shown_to & wanted_instances()) == 0u) return OUTCOME_HIDDEN;
     vec3 h = box.half_size;
     float size_px;
-    return test_box(Box(from_origin(box.center, vec3(0.0)), mat3(h.x, 0.0, 0.0, 0.0, h.y, 0.0, 0.0, 0.0, h.z)), size_px);
+    return test_box(Box(from_origin(box.center, vec3(0.0)), mat3(h.x, 0.0, 0.0, 0.0, h.y, 0.0, 0.0, 0.0, h.z), 0.0), size_px);
 }
 
 uint test_batch() {
@@ -130,7 +130,7 @@ uint test_branch() {
     if (branch.least_error > tolerable_error(farthest_m, instance.scale) * LOD_SLACK) return OUTCOME_LOD;
     children = Children(0u, branch.first_child, branch.child_count);
     float size_px;
-    return test_box(world_box(branch.bounds, placement), size_px);
+    return test_box(world_box(branch.bounds, 0.0, placement, instance.scale), size_px);
 }
 
 // In the instance's own space, where any transform leaves the cone a cone.
@@ -157,7 +157,7 @@ uint test_cluster() {
     if (tweaks.culling.cone && is_surface && !both_sides && faces_away(cluster, placement)) return OUTCOME_CONE;
 
     float size_px;
-    uint outcome = test_box(world_box(cluster.bounds, placement), size_px);
+    uint outcome = test_box(world_box(cluster.bounds, 1.0 - float(cluster.counts >> 24u) / 256.0, placement, instance.scale), size_px);
     weight = triangle_count(cluster);
     float edge_px = size_px * inversesqrt(float(weight) * 0.5 + 0.5);
     bool hardware = is_surface && p.hardware_above_px < HUGE && (edge_px > p.hardware_above_px || size_px > LARGEST_SHARED_PX);

@@ -1,6 +1,7 @@
 // Up to six mips of a depth pyramid. A texel's x is the farthest depth drawn under it, negated if any
 // pixel there is empty, so that it hides nothing; y is the nearest. Nothing drawn at all is (-1, 0).
 
+#include "lib/view_bounds.glsl"
 #include "lib/visibility.glsl"
 
 shared vec2 tile[16][16];
@@ -26,6 +27,11 @@ void write_mip(uint mip, ivec2 texel, vec2 value) {
 }
 
 void main() {
+    // What is left from earlier frames where nothing is needed now can only make coarser mips hide less.
+    if (p.views.count > 0u) {
+        ivec4 needed = needed_pixels(AT(p.views, gl_WorkGroupID.z)) >> 6;
+        if (any(lessThan(ivec2(gl_WorkGroupID.xy), needed.xy)) || any(greaterThan(ivec2(gl_WorkGroupID.xy), needed.zw))) return;
+    }
     ivec2 thread = ivec2(gl_LocalInvocationID.xy);
     vec2 quad[4];
     [[unroll]] for (int index = 0; index < 4; index++) {

@@ -50,7 +50,7 @@ bool draw_triangle(Drawn drawn, uint id) {
     ivec2 a = snapped[corners.x], b = snapped[corners.y], c = snapped[corners.z];
     if (max(a.x, max(b.x, c.x)) == UNSNAPPED) return true;
     ivec2 first, last;
-    if (!pixel_bounds(a, b, c, drawn.view.size, first, last)) return false;
+    if (!pixel_bounds(a, b, c, drawn.view, first, last)) return false;
     ivec2 extent = max(a, max(b, c)) - min(a, min(b, c));
     if (max(extent.x, extent.y) > int(LARGEST_SMALL_PX) * PIXEL) return true;
 

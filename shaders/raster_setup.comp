@@ -22,7 +22,7 @@ void emit(Drawn drawn, uint id, vec4 clip_a, vec4 clip_b, vec4 clip_c) {
     ivec2 a = snap_inside(clip_a, size), b = snap_inside(clip_b, size), c = snap_inside(clip_c, size);
     int winding = area_sign(a, b, c);
     ivec2 first, last;
-    if (winding == 0 || winding == drawn.culled_sign || !pixel_bounds(a, b, c, size, first, last)) return;
+    if (winding == 0 || winding == drawn.culled_sign || !pixel_bounds(a, b, c, drawn.view, first, last)) return;
 
     vec3 z = vec3(clip_a.z / clip_a.w, clip_b.z / clip_b.w, clip_c.z / clip_c.w);
     bool swap = winding < 0;

@@ -17,6 +17,9 @@ use crate::{AtlasOwner, Error, MAX_SIDE, Report, Request, Result, ShaderError};
 const UPLOAD_BUDGET: u64 = 16 << 20;
 const COMPLETING_UPLOAD_BUDGET: u64 = 64 << 20;
 
+/// Even a frame that dropped clusters leaves a depth pyramid, with which the next may need far fewer.
+const MOST_FAILURES: u32 = 6;
+
 #[derive(Clone, Default)]
 pub struct RendererOptions {
     /// Shader sources to use and watch, in place of the embedded ones.
@@ -41,6 +44,8 @@ pub struct Renderer {
     history: History,
     /// The first frame that counts towards metering.
     meter_from: u64,
+    /// How many frames in a row had a list that could grow no more.
+    failures: u32,
     crossover_px: Option<f32>,
     report: Report,
     gpu: Arc<Gpu>,
@@ -55,6 +60,7 @@ impl Renderer {
             resident: None,
             history: History::default(),
             meter_from: 1,
+            failures: 0,
             crossover_px: None,
             report: Report::default(),
             gpu,
@@ -88,7 +94,7 @@ impl Renderer {
             if self.is_complete() {
                 return Ok(());
             }
-            if let Some(error) = self.frames.latest.failure.take() {
+            if let Some(error) = self.frames.latest.failure.take().filter(|_| self.failures > MOST_FAILURES) {
                 return Err(error);
             }
         }
@@ -166,6 +172,8 @@ impl Renderer {
         if !self.is_complete() {
             self.history.post.stillness.restart();
         }
+        let failed = self.frames.latest.failure.is_some() && !self.is_complete();
+        self.failures = if failed { self.failures + 1 } else { 0 };
         let metered = self.frames.latest.index >= self.meter_from && self.is_complete();
         if metered && !std::mem::replace(&mut self.history.metered, true) {
             self.gpu.save_pipeline_cache();
@@ -184,7 +192,7 @@ impl Renderer {
         self.wait()?;
         let latest = &self.frames.latest;
         let current = latest.shader_generation == self.frames.library.generation() && self.history.metered;
-        if let Some(error) = latest.failure.as_ref().filter(|_| !self.is_complete()) {
+        if let Some(error) = latest.failure.as_ref().filter(|_| self.failures > MOST_FAILURES) {
             log::warn!("Part of the scene is not drawn: {error}");
             return Ok(true);
         }

@@ -1,12 +1,15 @@
 // Testing a box against a view's frustum and its depth pyramid.
 
 #include "lib/math.glsl"
+#include "lib/view_bounds.glsl"
 
 // In camera-relative world space.
 struct Box {
     vec3 center;
     // From the centre to three faces.
     mat3 axes;
+    // Of a sphere about the centre that also holds the contents; 0 if there is none.
+    float radius;
 };
 
 // A box as a view sees it.
@@ -23,7 +26,8 @@ struct Footprint {
 };
 
 // `margin_px` allows for vertex snapping, and for the width of lines.
-Footprint project(Box box, mat4 clip_from_world, uvec2 size, float margin_px) {
+Footprint project(Box box, mat4 clip_from_world, CullView view, float margin_px) {
+    uvec2 size = view.size;
     vec4 c = clip_from_world * vec4(box.center, 1.0);
     vec4 x = clip_from_world * vec4(box.axes[0], 0.0);
     vec4 y = clip_from_world * vec4(box.axes[1], 0.0);
@@ -48,10 +52,19 @@ Footprint project(Box box, mat4 clip_from_world, uvec2 size, float margin_px) {
         low = min(low, ndc);
         high = max(high, ndc);
     }
+    mat4 rows = transpose(clip_from_world);
+    float least_w = c.w - box.radius * length(rows[3].xyz);
+    if (box.radius > 0.0 && least_w > 0.0) {
+        vec3 middle = c.xyz / c.w;
+        vec3 spread = vec3(length(rows[0].xyz - middle.x * rows[3].xyz), length(rows[1].xyz - middle.y * rows[3].xyz), length(rows[2].xyz - middle.z * rows[3].xyz));
+        low = max(low, middle - spread * (box.radius / least_w));
+        high = min(high, middle + spread * (box.radius / least_w));
+    }
+    vec4 needed = vec4(needed_pixels(view));
     vec2 low_px = (low.xy * 0.5 + 0.5) * vec2(size), high_px = (high.xy * 0.5 + 0.5) * vec2(size);
-    footprint.first = ivec2(ceil(clamp(low_px - 0.5 - margin_px, vec2(0.0), vec2(size))));
-    footprint.last = ivec2(floor(clamp(high_px - 0.5 + margin_px, vec2(-1.0), vec2(size) - 1.0)));
-    footprint.outside = any(lessThan(footprint.last, footprint.first));
+    footprint.first = ivec2(ceil(clamp(low_px - 0.5 - margin_px, needed.xy, vec2(size))));
+    footprint.last = ivec2(floor(clamp(high_px - 0.5 + margin_px, vec2(-1.0), needed.zw)));
+    footprint.outside = any(lessThan(footprint.last, footprint.first)) || high.z < view.least_depth;
     footprint.nearest = high.z;
     footprint.size_px = max(high_px.x - low_px.x, high_px.y - low_px.y);
     return footprint;
@@ -76,10 +89,21 @@ float farthest_depth(Sampled hiz, Footprint footprint, ivec3 corner, out int mip
     return farthest;
 }
 
+// A second opinion from a finer mip, row by row until a texel does not hide the footprint.
+bool is_hidden_in_detail(Sampled hiz, Footprint footprint, ivec3 corner, int mip) {
+    ivec2 first = footprint.first + corner.xy >> mip + 1, last = footprint.last + corner.xy >> mip + 1;
+    float farthest = 1.0;
+    for (int y = first.y; y <= last.y && farthest > footprint.nearest; y++) {
+        [[unroll]] for (int x = 0; x < 8; x++) farthest = min(farthest, load_mip(hiz, ivec3(min(first.x + x, last.x), y, corner.z), mip).x);
+    }
+    return farthest > footprint.nearest;
+}
+
 // `slack` allows for the rounding that tells a box's corner from a vertex on it.
-bool is_occluded(Sampled hiz, Footprint footprint, ivec3 corner, float slack) {
+bool is_occluded(Sampled hiz, Footprint footprint, ivec3 corner, float slack, bool thorough) {
     if (footprint.outside || footprint.unbounded) return false;
     footprint.nearest *= 1.0 + slack;
     int mip;
-    return farthest_depth(hiz, footprint, corner, mip) > footprint.nearest;
+    if (farthest_depth(hiz, footprint, corner, mip) > footprint.nearest) return true;
+    return thorough && mip > 0 && is_hidden_in_detail(hiz, footprint, corner, mip - 1);
 }

@@ -22,7 +22,7 @@ Receiver cascade_receiver(uint index, vec3 position, vec3 normal, float pixel_m,
     // The constant covers a few steps of a float near 1.
     return Receiver(
         (clip.xy * 0.5 + 0.5) * vec2(map.size), float(index), clip.z + 4e-7, slope, vec2(1.0), vec2(map.size) - 1.0,
-        penumbra_per_depth, min(penumbra_per_depth * (1.0 - clip.z), min(float(map.size.x) * sun_radius_rad * 1.2, 64.0)));
+        penumbra_per_depth, min(penumbra_per_depth * (1.0 - clip.z), widest_sun_penumbra(float(map.size.x), sun_radius_rad)));
 }
 
 float cascade_shadow(uint index, vec3 position, vec3 normal, float pixel_m, float sun_radius_rad, float noise) {

@@ -3,9 +3,13 @@
 #include "lib/area_lights.glsl"
 #include "lib/light_shaping.glsl"
 
-// Between these angular radii a light turns from a point into a polygon. The polygon's integral is a
-// small difference of large terms, and loses its precision below them.
-const vec2 POINT_TO_AREA_RAD = vec2(0.008, 0.016);
+// The angular radius up to which a light is as good as a point, and from twice which it is a polygon.
+// A lobe varies slowly on the scale of its width, and of the angle from its peak. The polygon's integral
+// is a small difference of large terms, and has no precision below the least of these.
+float largest_point_rad(LightData light, Brdf brdf, vec3 to_light) {
+    float scale_rad = max(2.0 * brdf.alpha, distance(to_light, reflect(-brdf.to_viewer, brdf.normal)));
+    return clamp(0.15 * scale_rad, 0.008, light.kind == LIGHT_ROUND ? 0.1 : 0.05);
+}
 
 Reflected scaled(Reflected light, vec3 factor) { return Reflected(light.diffuse * factor, light.specular * factor); }
 
@@ -25,7 +29,7 @@ Reflected reflect_local(LightData light, Brdf brdf, vec3 offset) {
     if (max3(strength) == 0.0) return reflected;
     float per_m = inversesqrt(max(dot(offset, offset), 1e-20));
 #if AREA_LIGHTS
-    float as_area = smoothstep(POINT_TO_AREA_RAD.x, POINT_TO_AREA_RAD.y, length(light.half_size) * per_m);
+    float as_area = saturate(length(light.half_size) * per_m / largest_point_rad(light, brdf, offset * per_m) - 1.0);
     if (as_area < 1.0) {
         float falloff = emitter_falloff(light, -offset * per_m) * per_m * per_m;
         reflected = scaled(reflect_light(brdf, offset * per_m, light_radius_m(light) * per_m), vec3(falloff * (1.0 - as_area)));
@@ -38,6 +42,10 @@ Reflected reflect_local(LightData light, Brdf brdf, vec3 offset) {
         float falloff = emitter_falloff(light, -offset * per_m) / (dot(offset, offset) + square(light_radius_m(light)));
         area = Reflected(area.diffuse + rare.diffuse * falloff, area.specular + rare.specular * falloff);
 #endif
+        // The rare lobes take it as a point whose highlight is widened.
+        float falloff = emitter_falloff(light, -offset * per_m) / (dot(offset, offset) + square(light_radius_m(light)));
+        Reflected layers = scaled(reflect_by_layers(brdf, offset * per_m, light_radius_m(light) * per_m), vec3(falloff));
+        area = Reflected(area.diffuse + layers.diffuse, area.specular + layers.specular);
         reflected = Reflected(reflected.diffuse + area.diffuse * as_area, reflected.specular + area.specular * as_area);
     }
     return scaled(reflected, strength);

@@ -3,6 +3,7 @@
 #include "lib/blend_sinks.glsl"
 #include "lib/cutout.glsl"
 #include "lib/sidedness.glsl"
+#include "lib/view_bounds.glsl"
 #include "lib/visibility.glsl"
 
 // Fixed-point screen positions have this many bits below the pixel, as hardware's do.
@@ -66,9 +67,10 @@ vec4 presnapped(vec4 clip, ivec2 snapped, uvec2 size) {
 }
 
 // The first and last pixel centres within a triangle's bounds and the view. False if there are none.
-bool pixel_bounds(ivec2 a, ivec2 b, ivec2 c, uvec2 size, out ivec2 first, out ivec2 last) {
-    first = max(min(a, min(b, c)) + (PIXEL / 2 - 1) >> SUBPIXEL_BITS, 0);
-    last = min(max(a, max(b, c)) - PIXEL / 2 >> SUBPIXEL_BITS, ivec2(size) - 1);
+bool pixel_bounds(ivec2 a, ivec2 b, ivec2 c, CullView view, out ivec2 first, out ivec2 last) {
+    ivec4 needed = needed_pixels(view);
+    first = max(min(a, min(b, c)) + (PIXEL / 2 - 1) >> SUBPIXEL_BITS, needed.xy);
+    last = min(max(a, max(b, c)) - PIXEL / 2 >> SUBPIXEL_BITS, needed.zw);
     return all(lessThanEqual(first, last));
 }
 

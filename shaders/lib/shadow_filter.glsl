@@ -93,3 +93,6 @@ float filter_shadow(Sampled map, Receiver receiver, float noise) {
 float surface_offset_m(float texel_m, float pixel_m) {
     return texel_m * (0.6 + tweaks.lod.error_px) + pixel_m * (0.1 + tweaks.lod.error_px * 0.75);
 }
+
+// In texels: that of a caster somewhat more than a cascade's width away.
+float widest_sun_penumbra(float side_px, float sun_radius_rad) { return min(side_px * sun_radius_rad * 1.2, 64.0); }

@@ -51,15 +51,31 @@ pub fn geometry(mut geometry: Geometry, mut levels: Levels) -> Geometry {
     geometry
 }
 
+/// By how many 256ths a sphere about the box's centre can be smaller than the one through its corners.
+fn sphere_slack(geometry: &Geometry, bounds: Bounds, vertices: &[u32]) -> u32 {
+    let distance_squared =
+        |vertex: &u32| geometry.positions[*vertex as usize].distance_squared(bounds.center);
+    let share = (vertices.iter().map(distance_squared).fold(0.0, f32::max)
+        / bounds.half_size.length_squared())
+    .sqrt();
+    (((0.999 - share) * 256.0) as u32).min(255)
+}
+
 fn push_group(geometry: &mut Geometry, group: &Group, depth: u32) {
     let first_child = geometry.clusters.len() as u32;
     for draft in &group.clusters {
+        // Deformed clusters get new boxes, which the sphere would not follow.
+        let slack =
+            if geometry.is_deformed() { 0 } else { sphere_slack(geometry, draft.bounds, &draft.vertices) };
         geometry.clusters.push(Cluster {
             bounds: draft.bounds,
             cone: draft.cone,
             first_vertex: geometry.cluster_vertices.len() as u32,
             first_corner: geometry.cluster_corners.len() as u32,
-            counts: draft.vertices.len() as u32 | (draft.triangle_count() as u32) << 8 | depth << 16,
+            counts: draft.vertices.len() as u32
+                | (draft.triangle_count() as u32) << 8
+                | depth << 16
+                | slack << 24,
             group: geometry.groups.len() as u32,
             refined: draft.refined,
         });

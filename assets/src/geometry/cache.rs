@@ -13,7 +13,7 @@ use super::{Geometry, MorphTarget, Source, Uvs};
 use crate::animation::joints_used;
 
 /// Raise this with any change to what the builder makes or to how it is stored.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const SUFFIX: &str = ".clusters";
 /// Smaller geometries build about as fast as a file opens.
 const FEWEST_PRIMITIVES: usize = 256;

@@ -57,7 +57,8 @@ pub struct Cluster {
     pub first_vertex: u32,
     /// Where its bytes start in [`Geometry::cluster_corners`].
     pub first_corner: u32,
-    /// Vertices in bits 0 to 7, primitives in bits 8 to 15, level of detail in bits 16 to 23.
+    /// Vertices in bits 0 to 7, primitives in bits 8 to 15, level of detail in bits 16 to 23. The top
+    /// byte says how many 256ths short of the box's corners a sphere around the vertices stays.
     pub counts: u32,
     /// The group that holds it, whose error is that of its coarser replacement.
     pub group: u32,

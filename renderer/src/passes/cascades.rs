@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Mat4, UVec2, Vec3};
 
+use sconce_assets::light::LightKind;
+
 use super::cull::CullView;
 use super::eye::{Eye, Viewpoint};
 use super::hiz::{self, Depths};
@@ -46,6 +48,9 @@ params! {
     struct Fit {
         eye: Eye,
         hiz_top: Sampled,
+        /// A mip of a few hundred texels.
+        hiz_tiles: Sampled,
+        sun_radius_rad: f32,
         /// Two axes across the light, and its direction.
         light_basis: Mat3,
         /// In the light's axes, from the camera.
@@ -71,7 +76,7 @@ params! {
     const MOST_SPLIT_RATIO: f32 = 5.0;
 }
 
-const FIT: Compute<Fit> = Compute::with_group("cascades", CASCADES, 1);
+const FIT: Compute<Fit> = Compute::with_group("cascades", 64 * CASCADES, 1);
 const GRID_OCTAVES: u32 = 20;
 
 #[derive(Default)]
@@ -88,7 +93,7 @@ pub struct History {
 struct Inputs {
     camera: Camera,
     size: UVec2,
-    sun: (u32, DQuat),
+    sun: (u32, DQuat, f32),
     settings: (Shadows, Lod, Culling, bool),
     shader_generation: u64,
 }
@@ -134,16 +139,21 @@ pub fn draw(
         .occlusion
         .then(|| frame.image("shadow-hiz", hiz::describe(&depths)))
         .transpose()?;
+    hiz.iter().filter(|_| !had_pyramid).for_each(|hiz| frame.clear_image(hiz, [-1.0; 4]));
     let has_history = had_pyramid && history.occluded_frame == Some(frame.index - 1);
     history.occluded_frame = hiz.is_some().then_some(frame.index);
 
     let views = frame.buffer("cascades views", CASCADES)?;
     let fits = frame.buffer("cascades fits", CASCADES)?;
     let settings = frame.settings;
+    let sun_radius_rad = match scene.lights[light as usize].light.kind {
+        LightKind::Sun { angular_diameter_rad } => angular_diameter_rad.abs() * 0.5,
+        _ => 0.0,
+    };
     let inputs = Inputs {
         camera: viewpoint.camera,
         size: viewpoint.eye.size,
-        sun: (light, scene.lights[light as usize].rotation),
+        sun: (light, scene.lights[light as usize].rotation, sun_radius_rad),
         settings: (
             settings.shadows.clone(),
             settings.lod.clone(),
@@ -178,6 +188,8 @@ pub fn draw(
     let params = Fit {
         eye: viewpoint.eye.clone(),
         hiz_top: hiz::top(camera_hiz),
+        hiz_tiles: camera_hiz.sampled_mip(camera_hiz.mips() - 6),
+        sun_radius_rad,
         light_basis: basis.as_mat3(),
         scene_center: (basis.transpose() * (bounds.center() - camera.position)).as_vec3(),
         scene_radius_m: scene_radius_m as f32,

@@ -32,7 +32,10 @@ shared! {
         pub near_m: f32,
         /// Nothing farther from the eye matters; 0 if there is no such limit.
         pub reach_m: f32,
-        pub spare: Vec3,
+        /// How many pixels in from the first corner, and from the last, anything is needed, as two u16.
+        pub insets: UVec2,
+        /// Nothing farther than this depth is needed.
+        pub least_depth: f32,
     }
     pub const VIEW_ORTHOGRAPHIC: u32 = 1;
     pub const VIEW_HAS_HISTORY: u32 = 2;

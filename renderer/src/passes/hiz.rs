@@ -3,6 +3,7 @@
 
 use glam::UVec2;
 
+use super::cull::CullView;
 use crate::Result;
 use crate::frame::{Buffer, Desc, Frame, Hint, Image, Read, Sampled, Storage};
 use crate::gpu::{Format, Shape};
@@ -18,6 +19,8 @@ params! {
         visibility: Read<u64>,
         image: Sampled,
         size: UVec2,
+        /// Optional: for each layer, the view whose needed pixels alone are reduced.
+        views: Read<CullView>,
         mips: [Storage; MIPS_A_PASS as usize],
     }
     const SOURCE_VISIBILITY: u32 = 0;
@@ -53,6 +56,11 @@ pub fn top(hiz: &Image) -> Sampled {
 }
 
 pub fn build(frame: &mut Frame, depths: &Depths, hiz: &Image) -> Result<()> {
+    build_for(frame, depths, hiz, Read::default())
+}
+
+/// Builds only the parts that the views need, each in its layer.
+pub fn build_for(frame: &mut Frame, depths: &Depths, hiz: &Image, mut views: Read<CullView>) -> Result<()> {
     for first in (0..hiz.mips()).step_by(MIPS_A_PASS as usize) {
         let (source, visibility, image, size) = match (first.checked_sub(1), depths) {
             (Some(above), _) => {
@@ -72,7 +80,14 @@ pub fn build(frame: &mut Frame, depths: &Depths, hiz: &Image) -> Result<()> {
         frame.dispatch_layers(
             REDUCE,
             threads,
-            Reduce { source: Variant(source), visibility, image, size, mips },
+            Reduce {
+                source: Variant(source),
+                visibility,
+                image,
+                size,
+                views: std::mem::take(&mut views),
+                mips,
+            },
         )?;
     }
     Ok(())

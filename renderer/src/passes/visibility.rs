@@ -58,7 +58,7 @@ pub fn draw(
     raster.draw(frame, Phase::Early)?;
     // What is see-through hides nothing, and is tested against a finished pyramid.
     if let Some(hiz) = hiz.filter(|_| !culling.blended) {
-        hiz::build(frame, depths, hiz)?;
+        hiz::build_for(frame, depths, hiz, views.read())?;
         culling.run(frame, Phase::Late, Some(hiz), raster.lists(Phase::Late))?;
         raster.draw(frame, Phase::Late)?;
     }
