@@ -9,14 +9,16 @@ const vec3 AXES[3] = vec3[](vec3(0.93, 0.36, 0.38), vec3(0.53, 0.78, 0.3), vec3(
 // The scene may have been drawn larger than the picture.
 vec2 in_scene(vec2 point_px) { return point_px * vec2(p.eye.size) / vec2(p.target.size); }
 
-uint64_t seen_at(vec2 point_px) {
-    return visibility_at(clamp(ivec2(in_scene(point_px)), ivec2(0), ivec2(p.eye.size) - 1));
+uint index_at(vec2 point_px) { return pixel_index(p.eye.size, clamp(ivec2(in_scene(point_px)), ivec2(0), ivec2(p.eye.size) - 1)); }
+
+uint64_t seen_at(vec2 point_px) { return AT(p.visibility.pixels, index_at(point_px)); }
+
+bool shows_selected(Visibility layer, vec2 point_px) {
+    uint64_t seen = layer.pixels.count > 0u ? AT(layer.pixels, index_at(point_px)) : 0ul;
+    return seen != 0ul && (INSTANCE(unpack_work(AT(layer.clusters, slot_of(id_of(seen)))).instance).flags & INSTANCE_SELECTED) != 0u;
 }
 
-float selected(vec2 point_px) {
-    uint64_t seen = seen_at(point_px);
-    return float(depth_of(seen) > 0.0 && (INSTANCE(work_of(id_of(seen)).instance).flags & INSTANCE_SELECTED) != 0u);
-}
+float selected(vec2 point_px) { return float(shows_selected(p.visibility, point_px) || shows_selected(p.blended, point_px)); }
 
 // How much of the line that straddles the selection's edge covers a point.
 float outline(vec2 point_px) {

@@ -10,5 +10,6 @@ pub mod material;
 pub mod model;
 pub mod progress;
 pub mod showroom;
+pub mod sprite;
 pub mod text;
 pub mod texture;

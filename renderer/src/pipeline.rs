@@ -93,7 +93,13 @@ pub fn draw(
         }
         view => views::show(frame, view, &shading, (&radiance, &hiz), metered_ev.clone())?,
     };
-    let picture = overlay::draw(frame, request.overlay, &shading, request.camera.position, picture)?;
+    let picture = overlay::draw(
+        frame,
+        request.overlay,
+        (&shading, blended.as_ref()),
+        request.camera.position,
+        picture,
+    )?;
 
     history.viewpoint = Some(viewpoint.clone());
     Ok(Drawn {

@@ -136,6 +136,7 @@ impl Renderer {
                 Some(resident) => resident,
                 None => resident.insert(Resident::new(frame, scene)?),
             };
+            scene.turn_sprites(&request.camera);
             let contents = resident.update(frame, scene, request.camera.position, budget)?;
             let drawn = pipeline::draw(frame, (scene, &contents), request, route, history)?;
             let previews = crate::targets::previews(frame, &drawn, &request.previews)?;

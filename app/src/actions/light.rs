@@ -41,6 +41,10 @@ pub const ADD_MENU: &[&[Action]] = &[
         })
         .keys(&[(CTRL, Key::I)])
         .icon(Icon::Model),
+        Action::new("Sprite…", |bench| {
+            bench.choose_input("Add a Sprite", Purpose::Image, |bench, path| bench.add_model(&path))
+        })
+        .icon(Icon::Image),
         ENVIRONMENT,
     ],
 ];

@@ -8,10 +8,14 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::options::{DrawOptions, Studio, turned};
+use crate::command::Session;
 use crate::files;
+use crate::stage::Moment;
 
 /// Timing each pass slows the frame, so that has a run of its own, of at most this many frames.
 const PASS_FRAMES: u32 = 50;
+/// An animation plays, and loops, at this rate.
+const FRAMES_PER_S: f32 = 60.0;
 const MIB: f64 = (1 << 20) as f64;
 
 #[derive(clap::Args)]
@@ -54,20 +58,28 @@ pub fn run(args: Args, process_start: Instant) -> Result<()> {
     let look = options.find_look(&session)?;
     options.dress(&mut session, look)?;
     let mut request = options.request(&session, options.find_camera(&session)?, draw.size)?;
-    let scene = session.scene_mut();
-    renderer.draw_complete(scene, &request)?;
+    renderer.draw_complete(session.scene_mut(), &request)?;
     let first_frame_s = process_start.elapsed().as_secs_f64();
 
     let (frames, yaw) = (draw.frames.unwrap_or(200), draw.yaw.unwrap_or(0.05));
+    let playing = session.stage().moment().and_then(|_| session.moment_or_first());
+    let play = |session: &mut Session, frame: u32| {
+        if let Some((start, length_s)) = playing.clone().filter(|(_, length_s)| *length_s > 0.0) {
+            let time_s = (start.time_s + frame as f32 / FRAMES_PER_S).rem_euclid(length_s);
+            session.seek(Some(Moment { time_s, ..start }));
+        }
+    };
     let (mut gpu_ms, mut cpu_ms, mut wall_ms) = (Vec::new(), Vec::new(), Vec::new());
     for frame in 0..frames {
         let request = turned(&request, f64::from(frame) * yaw);
         let start = Instant::now();
-        renderer.draw(scene, &request)?;
+        play(&mut session, frame + 1);
+        let posing_ms = start.elapsed().as_secs_f64() * 1e3;
+        renderer.draw(session.scene_mut(), &request)?;
         renderer.wait()?;
         wall_ms.push(start.elapsed().as_secs_f64() * 1e3);
         gpu_ms.push(renderer.report().gpu_ms.into());
-        cpu_ms.push(renderer.report().cpu_ms.into());
+        cpu_ms.push(posing_ms + f64::from(renderer.report().cpu_ms));
     }
     renderer.count_work()?;
     let stats = json!(renderer.report().stats);
@@ -77,7 +89,8 @@ pub fn run(args: Args, process_start: Instant) -> Result<()> {
     request.time_passes = true;
     let mut passes: Vec<(String, Vec<f64>)> = Vec::new();
     for frame in (0..frames).rev().take(PASS_FRAMES as usize) {
-        renderer.draw(scene, &turned(&request, f64::from(frame) * yaw))?;
+        play(&mut session, frame);
+        renderer.draw(session.scene_mut(), &turned(&request, f64::from(frame) * yaw))?;
         renderer.wait()?;
         for (name, ms) in &renderer.report().passes {
             match passes.iter_mut().find(|(known, _)| known == name) {
@@ -88,6 +101,7 @@ pub fn run(args: Args, process_start: Instant) -> Result<()> {
     }
     super::check_frames(&gpu, &renderer)?;
 
+    let scene = &session.stage().scene;
     let shown = || scene.instances.iter().filter(|instance| !instance.is_hidden());
     let geometries = shown().filter_map(|instance| scene.geometries.get(instance.geometry as usize));
     let triangles: u64 = geometries.map(|geometry| u64::from(geometry.primitive_count)).sum();

@@ -12,7 +12,7 @@ use super::WrongCall;
 use crate::command::{self, Command, Session};
 use crate::document::keys::VARIANT;
 use crate::document::{Id, Kind};
-use crate::stage::{Item, Library, Need};
+use crate::stage::{Item, Library, Moment, Need};
 use crate::{files, output};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -73,6 +73,12 @@ pub struct SceneOptions {
     /// Changes a setting, after the preset; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = assignment)]
     pub settings: Vec<(&'static str, Value)>,
+    /// One of the models' animations, or `all` [default: the first if --time is given, else the rest pose]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub animation: Option<String>,
+    /// The moment of the animation; past its end it holds still [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = finite)]
+    pub time: Option<f64>,
     /// A material variant of the models
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
@@ -148,7 +154,7 @@ impl SceneOptions {
         Ok(self.look.as_ref().map(|word| find_look(session, word)).transpose()?)
     }
 
-    /// Gives the session a look, and then the environment and the variant that were asked for.
+    /// Gives the session a look, and then the environment, the variant and the pose that were asked for.
     pub fn dress(&self, session: &mut Session, look: Option<Id>) -> Result<()> {
         look.into_iter().for_each(|look| session.apply(command::looks::show(look)));
         if let Some(path) = &self.env {
@@ -173,6 +179,13 @@ impl SceneOptions {
             let command = command::set(&models, VARIANT, chosen.as_str());
             session.apply(command);
         }
+        let named = session.tree().animations().into_iter().map(|(name, _)| (name.clone(), name));
+        let animation = match &self.animation {
+            Some(word) => Some(choose("animation", word, named)?),
+            None => self.time.and_then(|_| session.moment_or_first()).map(|(first, _)| first.animation),
+        };
+        session
+            .seek(animation.map(|animation| Moment { animation, time_s: self.time.unwrap_or(0.0) as f32 }));
         Ok(())
     }
 

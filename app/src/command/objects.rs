@@ -146,7 +146,9 @@ fn copy(draft: &mut Draft, item: Item, parent: Option<String>) -> Option<Id> {
             let placement = tree.placement(model)?;
             let marks = tree.spot(item).map(|(_, spot)| placement.source.mark(spot)).unwrap_or_default();
             let mut values = tree.edits(document, item).clone().under(&marks);
-            values.set(VARIANT, document.values(model).get(VARIANT).cloned());
+            for key in [VARIANT, FACES_CAMERA, LAYER] {
+                values.set(key, document.values(model).get(key).cloned());
+            }
             values.retain(|key| ![PATH, SHOWROOM].contains(&key));
             Entry { values, ..Entry::new(Kind::Model) }
                 .with(COPY_OF, draft.handle(Item::Entry(placement.origin)))

@@ -12,7 +12,7 @@ use super::{Command, Draft, History};
 use crate::document::keys::DEFAULT_SUN;
 use crate::document::{Document, Entry, Id, Kind, SceneFile};
 use crate::files;
-use crate::stage::{self, Item, Library, Need, Spot, Stage, Tree};
+use crate::stage::{self, Item, Library, Moment, Need, Spot, Stage, Tree};
 
 pub struct Session {
     document: Document,
@@ -203,6 +203,26 @@ impl Session {
             ids.filter(|id| old.get(*id) != self.document.get(*id)).map(|id| (id, old.get(id).cloned()));
         self.library = other.library.clone();
         self.follow(before.collect());
+        self.seek(other.stage.moment().cloned());
+    }
+
+    /// Shows a moment of an animation, or the rest pose.
+    pub fn seek(&mut self, moment: Option<Moment>) {
+        if self.stage.moment() != moment.as_ref() {
+            self.stage.seek(&self.document, &self.library, moment);
+            self.revision = next_revision();
+        }
+    }
+
+    /// The moment that is shown, else the start of the first animation; and that animation's length in seconds.
+    pub fn moment_or_first(&self) -> Option<(Moment, f32)> {
+        let mut all = self.tree().animations().into_iter();
+        let shown = self
+            .stage
+            .moment()
+            .and_then(|it| Some((it.clone(), all.clone().find(|(name, _)| *name == it.animation)?.1)));
+        shown
+            .or_else(|| all.next().map(|(animation, length_s)| (Moment { animation, time_s: 0.0 }, length_s)))
     }
 
     pub fn end_gesture(&mut self) {
@@ -247,7 +267,9 @@ impl Session {
     pub fn absorb(&mut self, files: Library) {
         let mut selection = std::mem::take(&mut self.selection);
         if self.library.absorb(files) {
+            let moment = self.stage.moment().cloned();
             let old = std::mem::replace(&mut self.stage, Stage::new(&self.document, &self.library)).tree;
+            self.seek(moment);
             let again = |item| match item {
                 Item::Object(model, spot) => {
                     let placement = self.tree().placement(model)?;

@@ -20,6 +20,10 @@ properties! {
     COPY_OF = "copy_of": Type::Reference;
     /// The material variant to show.
     VARIANT = "variant": Type::Text;
+    /// Whether a sprite turns to the camera.
+    FACES_CAMERA = "faces_camera": Type::Switch(false);
+    /// Of sprites in one plane, the one in the highest layer is in front.
+    LAYER = "layer": Type::Whole { default: 0.0, min: -1000.0, max: 1000.0 };
 
     /// The model that holds what this entry changes. By default the first.
     MODEL = "model": Type::Reference;

@@ -62,9 +62,12 @@ impl Kind {
 
     fn list_keys(self) -> Vec<Key> {
         match self {
-            Self::Model => {
-                [&[NAME, ID, PATH, SHOWROOM, COPY_OF, NODE, PART, PIECE, VARIANT], PLACED, SWITCHES].concat()
-            }
+            Self::Model => [
+                &[NAME, ID, PATH, SHOWROOM, COPY_OF, NODE, PART, PIECE, VARIANT, FACES_CAMERA, LAYER],
+                PLACED,
+                SWITCHES,
+            ]
+            .concat(),
             Self::Object => {
                 [&[NAME, ID, MODEL, NODE, PART, PIECE, DELETED], PLACED, SWITCHES, &[FOV, ORTHO_HEIGHT]]
                     .concat()

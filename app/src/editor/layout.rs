@@ -38,7 +38,7 @@ fn usual(workspace: &str) -> DockState<String> {
             tree.split_right(NodeIndex::root(), 0.765, tabs(&["Lighting", "Inspector", "Tweaks"]));
         let [middle, left] = tree.split_left(rest, 0.24, tabs(&["Outliner", "Materials"]));
         tree.split_below(left, 0.66, tabs(&["Looks", "Cameras", "History"]));
-        tree.split_below(middle, 0.76, tabs(&["Mixer", "Log"]));
+        tree.split_below(middle, 0.76, tabs(&["Mixer", "Timeline", "Log"]));
     }
     dock
 }

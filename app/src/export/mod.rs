@@ -65,7 +65,13 @@ impl Export<'_> {
         let tree = self.session.tree();
         for placement in tree.placements().filter(|it| it.origin == it.id) {
             let model = &placement.source.model;
-            let included = match self.session.document().values(placement.id).path(PATH) {
+            let included = match self
+                .session
+                .document()
+                .values(placement.id)
+                .path(PATH)
+                .filter(|_| !placement.source.is_sprite)
+            {
                 Some(path) => {
                     let mut include = || -> Result<_> {
                         let included = self.package.include(&std::fs::read(path)?, files::folder_of(path))?;

@@ -9,7 +9,7 @@ use crate::actions::{edit, light};
 use crate::command;
 use crate::document::keys::*;
 use crate::document::{Id, Kind};
-use crate::stage::{Class, Item, Tree};
+use crate::stage::{Class, Item, Tree, is_image};
 use crate::widgets::number::short;
 use crate::widgets::{self, Icon, section, theme};
 use crate::workbench::{Purpose, Workbench};
@@ -100,6 +100,7 @@ fn model_rows(ui: &mut Ui, bench: &mut Workbench, model: Id) {
     let Some(properties) = Properties::of(bench, &item) else { return };
     let values = properties.shown();
     let placement = bench.session().tree().placement(model);
+    let is_sprite = placement.is_some_and(|it| it.source.is_sprite);
     let variants = placement.map(|it| it.source.model.variants.clone());
     if let Some(path) = values.path(PATH) {
         widgets::field(ui, RichText::new("File").color(theme::WEAK), |ui, _| {
@@ -113,13 +114,16 @@ fn model_rows(ui: &mut Ui, bench: &mut Workbench, model: Id) {
                 .on_hover_text(format!("{}\nClick to use another file. The edits stay.", path.display()))
                 .clicked()
             {
-                bench.choose_input("Relink the Model", Purpose::Model, move |bench, path| {
-                    bench.relink(model, &path)
-                });
+                let purpose = if is_image(path) { Purpose::Image } else { Purpose::Model };
+                bench
+                    .choose_input("Relink the Model", purpose, move |bench, path| bench.relink(model, &path));
             }
         });
     }
     let Some(variants) = variants else { return };
+    if is_sprite {
+        return properties.rows(ui, bench, &[FACES_CAMERA, LAYER]);
+    }
     widgets::field(ui, RichText::new("Unit").color(theme::WEAK), |ui, caption| {
         let unit = UNITS.iter().find(|(_, metres)| values.vector(SCALE) == DVec3::splat(*metres));
         let size_m = bench.selection_bounds().size();

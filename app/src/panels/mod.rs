@@ -16,6 +16,7 @@ mod properties;
 mod stats;
 mod sun;
 mod targets;
+mod timeline;
 mod tweaks;
 mod viewport;
 
@@ -53,6 +54,7 @@ pub const ALL: &[PanelKind] = &[
     panel::<looks::Looks>("Looks", true),
     panel::<cameras::Cameras>("Cameras", true),
     panel::<materials::Materials>("Materials", false),
+    panel::<timeline::Timeline>("Timeline", true),
     panel::<history::History>("History", false),
     panel::<tweaks::Tweaks>("Tweaks", true),
     panel::<targets::Targets>("Targets", true),

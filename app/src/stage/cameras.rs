@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use sconce_assets::model;
 use sconce_renderer::{Camera, Lens};
 
+use super::motion::posed;
 use super::{Item, Spot, Tree};
 use crate::document::keys::{FOV, ORTHO_HEIGHT};
 use crate::document::{Document, Kind, Record};
@@ -35,7 +36,8 @@ impl Record {
 impl Tree {
     pub fn camera_at_rest(&self, item: Item) -> Option<&model::Camera> {
         let (placement, spot) = self.spot(item).filter(|(_, spot)| spot.part.is_none())?;
-        placement.source.model.cameras.get(placement.source.node(spot.node).camera? as usize)
+        let index = placement.source.node(spot.node).camera?;
+        posed(&placement.motion.pose.cameras, index).or(placement.source.model.cameras.get(index as usize))
     }
 
     /// The document's bookmarks, then each model's cameras in the order of its file.

@@ -92,7 +92,7 @@ impl Tree {
         let measured = self.profile_values(self.edits(document, item));
         let Some((placement, spot)) = self.spot(item) else { return measured };
         let mut values = Record::of_transform(&self.rest(item));
-        values.set(HIDDEN, Some((spot.part.is_none() && placement.source.node(spot.node).hidden).into()));
+        values.set(HIDDEN, Some((spot.part.is_none() && placement.is_hidden(spot.node)).into()));
         let light = self.light_at_rest(item).map(lights::describe);
         let lens = self.camera_at_rest(item).map(|camera| Record::of_lens(camera.lens));
         light.iter().chain(&lens).chain([&measured]).fold(values, Record::under)

@@ -8,12 +8,19 @@ use anyhow::{Context, Result};
 use sconce_assets::model::Model;
 use sconce_assets::progress::Progress;
 use sconce_assets::texture::Texture;
-use sconce_assets::{gltf, ies, showroom};
+use sconce_assets::{gltf, ies, showroom, sprite};
 
 use super::Source;
 use crate::cli::describe;
 use crate::document::keys::{IES, PATH, SHOWROOM};
 use crate::document::{Document, Entry, Key, Kind};
+
+pub const IMAGE_EXTENSIONS: &[&str] = &["hdr", "exr", "png", "jpg", "jpeg", "webp", "tga", "dds", "ktx2"];
+
+/// A model whose file is an image is a sprite.
+pub fn is_image(path: &Path) -> bool {
+    IMAGE_EXTENSIONS.contains(&crate::files::extension(path).as_str())
+}
 
 /// Something that has to be read before a document can be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -92,11 +99,19 @@ impl Library {
         let model = |model: Model| {
             let name = need.path().and_then(Path::file_name).unwrap_or_default().display();
             model.warnings.iter().for_each(|warning| log::warn!("{name}: {warning}"));
-            Loaded::Model(Arc::new(Source::new(model)))
+            let mut source = Source::new(model);
+            source.is_sprite = need.path().is_some_and(is_image);
+            Loaded::Model(Arc::new(source))
         };
         let options = gltf::LoadOptions { cache_dir: crate::files::cache_dir(), ..Default::default() };
         let loaded = match (need, preview) {
             (Need::Showroom, _) => Ok(model(showroom::build())),
+            (Need::Model(path), _) if is_image(path) => Texture::open(path)
+                .and_then(|texture| {
+                    sprite::model(&path.file_stem().unwrap_or_default().to_string_lossy(), texture)
+                })
+                .map(model)
+                .with_context(|| format!("cannot open {}", path.display())),
             (Need::Model(path), Some(preview)) => {
                 gltf::load_with_preview(path, &options, progress, preview).map(model).map_err(Into::into)
             }

@@ -7,6 +7,7 @@ use sconce_assets::light::{Light, LightKind};
 use sconce_renderer::color_of_temperature;
 use sconce_renderer::scene::{LightTexture, Shaping};
 
+use super::motion::posed;
 use super::{Item, Tree};
 use crate::document::keys::*;
 use crate::document::{Document, Entry, Key, Kind, Record};
@@ -121,7 +122,8 @@ impl Tree {
     /// The light of a model's node, as its file has it.
     pub fn light_at_rest(&self, item: Item) -> Option<&Light> {
         let (placement, spot) = self.spot(item).filter(|(_, spot)| spot.part.is_none())?;
-        placement.source.model.lights.get(placement.source.node(spot.node).light? as usize)
+        let index = placement.source.node(spot.node).light?;
+        posed(&placement.motion.pose.lights, index).or(placement.source.model.lights.get(index as usize))
     }
 
     pub fn is_light(&self, document: &Document, item: Item) -> bool {

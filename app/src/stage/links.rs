@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::motion::Motion;
 use super::placement::HIDDEN;
 use super::{Item, Library, Need, Placement, Spot, Stage, Tree};
 use crate::document::keys::{COPY_OF, EXCLUDES, MATERIAL, MODEL, NODE, PARENT, PART, PIECE, SOLO, VARIANT};
@@ -215,6 +216,7 @@ impl Stage {
                 linker.report(id, format!("'{}' has no variant '{wanted}'", entry.name()));
             }
             if old.get(&id) != Some(&at) {
+                placement.motion = Motion::new(&placement.source.model, self.moment.as_ref());
                 let materials =
                     (0..placement.source.model.materials.len() as u32).filter(|_| placement.origin == id);
                 stale.extend(materials.map(|index| Item::Material(id, index)).chain([Item::Entry(id)]));

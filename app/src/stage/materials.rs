@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use sconce_assets::material::{Binding, Material};
 use sconce_renderer::scene::Scene;
 
+use super::motion::posed;
 use super::{Item, Library, Stage, Tree, place};
 use crate::document::{Document, Id, Kind, material_keys};
 
@@ -34,7 +35,9 @@ impl Tree {
         let Some((placement, index)) = self.material_source(item) else {
             return Material { metallic: 0.0, roughness: 0.5, ..Material::default() };
         };
-        let mut material = placement.source.model.materials[index as usize].clone();
+        let mut material = posed(&placement.motion.pose.materials, index)
+            .unwrap_or(&placement.source.model.materials[index as usize])
+            .clone();
         material.textures.iter_mut().for_each(|(_, binding)| binding.image += placement.base.image);
         material
     }

@@ -10,6 +10,7 @@ mod library;
 pub mod lights;
 mod links;
 mod materials;
+mod motion;
 mod pieces;
 mod place;
 mod placement;
@@ -25,8 +26,9 @@ use sconce_renderer::scene::{Scene, Sky};
 
 pub use cameras::pose;
 pub use describe::Class;
-pub use library::{Library, Need};
+pub use library::{IMAGE_EXTENSIONS, Library, Need, is_image};
 pub use links::Problem;
+pub use motion::Moment;
 pub use placement::Placement;
 pub use source::Source;
 pub use tree::{Item, Spot, Tree};
@@ -45,6 +47,9 @@ pub struct Stage {
     /// The index in the scene of each image that the document names.
     images: FxHashMap<PathBuf, u32>,
     selected: Vec<Range<u32>>,
+    moment: Option<Moment>,
+    /// The index in the scene of the sprite that each instance is.
+    sprites: FxHashMap<u32, u32>,
 }
 
 /// Whether a change of this property can alter what refers to what.
@@ -68,6 +73,8 @@ impl Stage {
             materials: FxHashMap::default(),
             images: FxHashMap::default(),
             selected: Vec::new(),
+            moment: None,
+            sprites: FxHashMap::default(),
         };
         let everything: Vec<_> = document.entries().map(|(id, _)| (id, None)).collect();
         stage.update(document, library, &everything);
@@ -96,6 +103,12 @@ impl Stage {
             stale.extend(self.relink(document, library));
             stale.extend(changed.iter().filter_map(|id| self.tree.target(*id)));
         }
+        self.refresh(document, library, stale);
+        reshaped
+    }
+
+    /// Writes these items into the scene again, with all that lies under them.
+    fn refresh(&mut self, document: &Document, library: &Library, mut stale: Vec<Item>) {
         stale.sort_unstable();
         stale.dedup();
         for &item in &stale {
@@ -108,7 +121,7 @@ impl Stage {
         for item in self.tree.topmost(&stale) {
             self.place(document, item);
         }
-        reshaped
+        self.deform(document);
     }
 
     /// Takes up images and profiles that the library has read since the stage last looked.

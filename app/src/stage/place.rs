@@ -2,11 +2,11 @@
 
 use glam::DAffine3;
 use sconce_renderer::Hit;
-use sconce_renderer::scene::{Instance, PlacedLight, Table};
+use sconce_renderer::scene::{Instance, PlacedLight, Sprite, Table};
 
 use super::{Item, Spot, Stage, Tree, lights, materials};
 use crate::document::Document;
-use crate::document::keys::{CASTS_SHADOW, DELETED, HIDDEN, SEEN_BY_CAMERA};
+use crate::document::keys::{CASTS_SHADOW, DELETED, FACES_CAMERA, HIDDEN, LAYER, SEEN_BY_CAMERA};
 
 /// What an item hands down to those under it.
 #[derive(Clone, Copy)]
@@ -31,8 +31,7 @@ impl Inherited {
 
     fn then(mut self, tree: &Tree, document: &Document, item: Item) -> Self {
         let spot = tree.spot(item);
-        let mut hidden =
-            spot.is_some_and(|(it, spot)| spot.part.is_none() && it.source.node(spot.node).hidden);
+        let mut hidden = spot.is_some_and(|(it, spot)| spot.part.is_none() && it.is_hidden(spot.node));
         match tree.link(item) {
             None if spot.is_some_and(|(_, spot)| spot.part.is_some()) => return self,
             None => {}
@@ -93,6 +92,17 @@ impl Stage {
                         light_groups: state.light_groups,
                         ..scene.instances[index as usize]
                     };
+                    if placement.source.is_sprite {
+                        let values = document.values(placement.id);
+                        let sprite = Sprite {
+                            instance: index,
+                            world_from_local: instance.world_from_local,
+                            faces_camera: values.switch(FACES_CAMERA),
+                            layer: values.number(LAYER) as i32,
+                        };
+                        let at = *self.sprites.entry(index).or_insert_with(|| scene.sprites.push(sprite));
+                        write(&mut scene.sprites, at, sprite);
+                    }
                     write(&mut scene.instances, index, instance);
                 }
             } else if let Some(mut light) = lights::light(tree, document, item, self.any_solo) {
@@ -114,6 +124,7 @@ impl Stage {
     pub fn isolate(&mut self, document: &Document, item: Item) {
         if let Item::Object(model, piece @ Spot { piece: Some(_), .. }) = item {
             self.cut(model, std::iter::once(piece)).into_iter().for_each(|stale| self.place(document, stale));
+            self.deform(document);
         }
     }
 

@@ -8,6 +8,7 @@ use glam::DAffine3;
 use rustc_hash::FxHashMap;
 use sconce_renderer::scene::{Instance, ModelBase, Scene};
 
+use super::motion::Motion;
 use super::{Source, Spot, pieces};
 use crate::document::Id;
 
@@ -20,6 +21,7 @@ pub struct Placement {
     pub root: Option<Spot>,
     pub base: ModelBase,
     pub variant: Option<u32>,
+    pub(super) motion: Motion,
     pub nodes: Range<u32>,
     /// Node after node, part after part, copy after copy. Those of pieces lie elsewhere.
     pub instances: Range<u32>,
@@ -42,6 +44,7 @@ pub const HIDDEN: Instance = Instance {
     casts_shadow: false,
     selected: false,
     light_groups: 0,
+    posture: None,
 };
 
 fn reserve(scene: &mut Scene, count: u32) -> Range<u32> {
@@ -70,6 +73,7 @@ impl Placement {
             root,
             base: origin.map_or_else(|| scene.add_resources(&source.model), |origin| origin.base),
             variant: None,
+            motion: Motion::new(&source.model, None),
             instances: reserve(
                 scene,
                 source.instances_before(nodes.end) - source.instances_before(nodes.start),

@@ -16,6 +16,8 @@ use crate::document::{Mark, Record};
 
 pub struct Source {
     pub model: Model,
+    /// Whether it was made from an image.
+    pub is_sprite: bool,
     /// How many instances come before each node, and at the end how many there are.
     first_instance: Vec<u32>,
     camera_nodes: Vec<u32>,
@@ -46,6 +48,7 @@ impl Source {
         let cameras: BTreeSet<(u32, u32)> = cameras.collect();
         let mut source = Self {
             camera_nodes: cameras.into_iter().map(|(_, node)| node).collect(),
+            is_sprite: false,
             first_instance: Vec::new(),
             nodes: OnceLock::new(),
             materials: OnceLock::new(),

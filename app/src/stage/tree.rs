@@ -8,6 +8,7 @@ use sconce_assets::model::Transform;
 
 use super::Placement;
 use super::links::{Link, Links, Problem};
+use super::motion::posed;
 use crate::document::keys::{DELETED, DIRECTION, GAZE};
 use crate::document::{Document, Id, Key, Kind, Record};
 
@@ -259,10 +260,13 @@ impl Tree {
         }
     }
 
-    /// Where it is before any edit. A part's or piece's transform is about its pivot.
+    /// Where it is before any edit, at the moment shown. A part's or piece's transform is about its pivot.
     pub fn rest(&self, item: Item) -> Transform {
         match self.spot(item) {
-            Some((placement, Spot { node, part: None, .. })) => placement.source.node(node).transform,
+            Some((placement, Spot { node, part: None, .. })) => {
+                *posed(&placement.motion.pose.transforms, node)
+                    .unwrap_or(&placement.source.node(node).transform)
+            }
             _ => Transform::IDENTITY,
         }
     }

@@ -26,7 +26,7 @@ impl Purpose {
             Self::SceneOrModel => ("Scenes and models", &["sconce", "glb", "gltf"]),
             Self::SceneFile => ("Sconce scenes", &["sconce"]),
             Self::Model => ("glTF models", &["glb", "gltf"]),
-            Self::Image => ("Images", &["hdr", "exr", "png", "jpg", "jpeg", "webp", "tga", "dds", "ktx2"]),
+            Self::Image => ("Images", crate::stage::IMAGE_EXTENSIONS),
             Self::Export => ("Binary glTF", &["glb"]),
             Self::Png => ("PNG images", &["png"]),
             Self::Exr => ("OpenEXR images", &["exr"]),

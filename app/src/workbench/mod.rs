@@ -5,6 +5,7 @@ mod display;
 mod jobs;
 mod lighting;
 mod opening;
+mod playback;
 mod preferences;
 mod recovery;
 mod rendering;
@@ -123,6 +124,7 @@ pub struct Workbench {
     pub display: Display,
     pub viewpoint: Viewpoint,
     pub tools: Tools,
+    pub playback: playback::Playback,
     pub jobs: Jobs,
     pub preferences: Preferences,
     /// The last is in front.
@@ -151,6 +153,7 @@ impl Workbench {
             display: Display::new(context, gpu, setup.shader_dir.clone())?,
             viewpoint: Viewpoint::default(),
             tools: Tools::default(),
+            playback: Default::default(),
             jobs,
             preferences: Preferences::load(setup.config_dir.as_deref()),
             setup,
@@ -288,6 +291,7 @@ impl Workbench {
         if self.parked.is_none() {
             self.recovery.keep(&self.session, self.seen.1, dragging);
         }
+        self.advance_playback();
         self.viewpoint.follow(&self.session);
         self.display.draw(&mut self.session, &self.viewpoint);
     }

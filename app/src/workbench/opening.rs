@@ -259,7 +259,9 @@ impl Workbench {
             let image = image.clone();
             choices.push(("Base Color", Box::new(move |bench| bench.set_file(&[material], slot, &image))));
         }
+        let sprite = image.clone();
         choices.push(("Environment", Box::new(move |bench| bench.set_environment(&image))));
+        choices.push(("Sprite", Box::new(move |bench| bench.add_model(&sprite))));
         self.ask(&name, "Use this image as what?", choices);
     }
 }

@@ -89,6 +89,18 @@ pub struct Animation {
 }
 
 impl Animation {
+    /// One that plays them all at once. Where they change the same thing, the last wins.
+    pub fn together(animations: &[Self]) -> Self {
+        let mut all = Self::default();
+        for Self { timelines, channels, .. } in animations {
+            let first = all.timelines.len() as u32;
+            all.channels
+                .extend(channels.iter().map(|it| Channel { timeline: first + it.timeline, ..it.clone() }));
+            all.timelines.extend_from_slice(timelines);
+        }
+        all
+    }
+
     /// How many numbers one of its channels sets.
     pub fn width(&self, channel: &Channel) -> usize {
         let keys = self.timelines[channel.timeline as usize].len();

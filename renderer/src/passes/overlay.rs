@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::blend::Layers;
 use super::eye::Eye;
 use super::lighting::Shading;
 use super::visibility::Visibility;
@@ -25,6 +26,8 @@ params! {
         scene: SceneData,
         eye: Eye,
         visibility: Visibility,
+        /// The nearest blended surfaces, if there are any.
+        blended: Visibility,
         source: Sampled,
         outline_px: f32,
         grid: bool,
@@ -38,7 +41,7 @@ const DRAW: Compute<Draw> = Compute::new("overlay");
 pub fn draw(
     frame: &mut Frame,
     overlay: Overlay,
-    shading: &Shading,
+    (shading, blended): (&Shading, Option<&Layers>),
     camera: DVec3,
     picture: Image,
 ) -> Result<Image> {
@@ -46,12 +49,13 @@ pub fn draw(
         return Ok(picture);
     }
     let (Overlay { outline_px, grid }, Shading { scene, eye, visibility, .. }) = (overlay, shading.clone());
+    let blended = blended.map(|layers| layers.front.clone()).unwrap_or_default();
     let shown = frame.image("picture with overlay", Desc::new(Format::SRGBA8, picture.size(), None))?;
     let (source, world_origin, target) = (picture.sampled(), -camera.as_vec3(), shown.storage());
     frame.dispatch(
         DRAW,
         shown.size(),
-        Draw { scene, eye, visibility, source, outline_px, grid, world_origin, target },
+        Draw { scene, eye, visibility, blended, source, outline_px, grid, world_origin, target },
     )?;
     Ok(shown)
 }

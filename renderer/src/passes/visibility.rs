@@ -22,6 +22,7 @@ pub const ALL: &[&str] = &[CAMERA, CASCADES, LOCAL_SHADOWS, BLENDED, TINT];
 
 params! {
     /// What shaders know as `p.visibility`. See `lib/visible.glsl`.
+    #[derive(Default)]
     pub struct Visibility {
         pub pixels: Read<u64>,
         pub clusters: Read<UVec2>,

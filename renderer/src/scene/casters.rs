@@ -56,6 +56,7 @@ impl Caster {
             return Self::default();
         }
         let seed = u64::from(instance.geometry) << 32 | u64::from(instance.material);
+        let seed = seed ^ scene.posture_of(instance).map_or(0, |(_, it)| it.revision.rotate_right(20));
         let hash = xxh3_64_with_seed(bytemuck::bytes_of(&instance.world_from_local.to_cols_array()), seed);
         let bounds = scene.instance_bounds(instance);
         let rounding = bounds.center().abs() * f64::from(f32::EPSILON);

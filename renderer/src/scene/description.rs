@@ -11,7 +11,8 @@ use sconce_assets::material::Material;
 use sconce_assets::model::Model;
 use sconce_assets::texture::Texture;
 
-use super::{Shaping, Table, WorldBox};
+use super::postures::Postures;
+use super::{Shaping, Sprite, Table, WorldBox};
 
 /// One geometry, with one material, in one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub struct Instance {
     pub selected: bool,
     /// A light passes it by if this shares a bit with [`PlacedLight::excludes`].
     pub light_groups: u32,
+    /// Set by [`Scene::pose`].
+    pub posture: Option<u32>,
 }
 
 impl Instance {
@@ -37,6 +40,7 @@ impl Instance {
             casts_shadow: true,
             selected: false,
             light_groups: 0,
+            posture: None,
         }
     }
 
@@ -103,7 +107,9 @@ pub struct Scene {
     pub materials: Table<Material>,
     pub instances: Table<Instance>,
     pub lights: Table<PlacedLight>,
+    pub sprites: Table<Sprite>,
     pub environment: Environment,
+    pub(super) postures: Postures,
     id: u64,
 }
 
@@ -116,7 +122,9 @@ impl Default for Scene {
             materials: Table::default(),
             instances: Table::default(),
             lights: Table::default(),
+            sprites: Table::default(),
             environment: Environment::default(),
+            postures: Postures::default(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
         }
     }
@@ -142,6 +150,7 @@ impl Scene {
             + self.materials.revision
             + self.instances.revision
             + self.lights.revision
+            + self.sprites.revision
     }
 
     /// Adds a model's geometries, images and materials, but none of its nodes.
@@ -160,10 +169,12 @@ impl Scene {
         base
     }
 
-    /// The box around an instance at rest; empty if its geometry is missing.
+    /// The box around an instance, in its posture; empty if its geometry is missing.
     pub fn instance_bounds(&self, instance: &Instance) -> WorldBox {
         let geometry = self.geometries.get(instance.geometry as usize);
-        geometry.map_or(WorldBox::EMPTY, |it| WorldBox::around(it.bounds, &instance.world_from_local))
+        let bounds =
+            geometry.map(|it| self.posture_of(instance).map_or(it.bounds, |(_, posture)| posture.bounds));
+        bounds.map_or(WorldBox::EMPTY, |bounds| WorldBox::around(bounds, &instance.world_from_local))
     }
 
     /// The box around everything that is not hidden. It visits every instance.

@@ -191,6 +191,10 @@ impl Geometries {
         self.uploads.is_empty()
     }
 
+    pub fn is_arriving(&self, index: u32) -> bool {
+        self.uploads.iter().any(|upload| upload.index == index as usize)
+    }
+
     /// A geometry that is being replaced keeps drawing until its replacement has arrived.
     pub fn update(
         &mut self,

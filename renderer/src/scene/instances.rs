@@ -59,7 +59,9 @@ fn record(scene: &Scene, instance: &Instance) -> InstanceData {
     let stretch = (basis.transpose() * basis).abs() * glam::DVec3::ONE;
     let (position_high, position_low) = split(instance.world_from_local.translation);
     InstanceData {
-        geometry: instance.geometry,
+        geometry: scene
+            .posture_of(instance)
+            .map_or(instance.geometry, |(index, _)| scene.geometries.len() as u32 + index),
         material: instance.material,
         flags: shown_to(scene, instance)
             | flags([(basis.determinant() < 0.0, INSTANCE_MIRRORED), (instance.selected, INSTANCE_SELECTED)]),

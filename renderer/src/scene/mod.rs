@@ -2,6 +2,7 @@
 
 mod batches;
 mod casters;
+mod deform;
 mod description;
 mod geometries;
 mod instances;
@@ -10,7 +11,9 @@ mod lights;
 mod lobes;
 mod materials;
 mod mirror;
+mod postures;
 mod resident;
+mod sprites;
 mod table;
 mod textures;
 mod world_box;
@@ -19,7 +22,9 @@ pub use description::{Environment, Instance, ModelBase, PlacedLight, Scene, Sky}
 pub use instances::MAX_INSTANCES;
 pub use light_shaping::{LightTexture, Shaping};
 pub(crate) use lights::{LightData, LightSummary};
+pub use postures::Posture;
 pub(crate) use resident::{Contents, Resident, SceneData, split};
+pub use sprites::Sprite;
 pub use table::Table;
 pub(crate) use textures::upload_texture;
 pub use world_box::WorldBox;

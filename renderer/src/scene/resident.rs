@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3, Vec4};
 
 use super::batches::CullBox;
 use super::casters::CasterChanges;
+use super::deform::Deformer;
 use super::geometries::{Geometries, GeometryData};
 use super::instances::{INSTANCE_BLENDS, INSTANCE_TINTS, InstanceData, Instances};
 use super::lights::Lights;
@@ -63,6 +64,7 @@ pub fn split(position: DVec3) -> (Vec3, Vec3) {
 pub struct Resident {
     pub scene_id: u64,
     geometries: Geometries,
+    deformer: Deformer,
     materials: Materials,
     instances: Instances,
     lights: Lights,
@@ -75,9 +77,11 @@ impl Resident {
         scene.materials.forget_uploads();
         scene.instances.forget_uploads();
         scene.lights.forget_uploads();
+        scene.postures.table.forget_uploads();
         Ok(Self {
             scene_id: scene.id(),
             geometries: Geometries::new(frame)?,
+            deformer: Deformer::default(),
             materials: Materials::new(frame)?,
             instances: Instances::new(frame)?,
             lights: Lights::new(frame)?,
@@ -93,8 +97,14 @@ impl Resident {
         mut budget: u64,
     ) -> Result<Contents> {
         let geometries = self.geometries.update(frame, &mut scene.geometries, &mut budget)?;
+        self.deformer.update(
+            frame,
+            scene,
+            &mut self.geometries,
+            geometries.reshaped || geometries.uploaded,
+        )?;
         let restyled = self.materials.update(frame, scene, &mut budget)?;
-        if geometries.reshaped || self.materials.take_regrouped() {
+        if self.materials.take_regrouped() || geometries.reshaped {
             scene.instances.forget_uploads();
         }
         let mut caster_changes = CasterChanges::default();
