@@ -81,8 +81,8 @@ bool is_cut_out(Cutout cutout, ivec2 pixel, uvec2 size) {
     bool masked = (cutout.flags & MATERIAL_MASKED) != 0u;
     if (cutout.textured) {
         mat3x2 uv = uv_with_gradients(cutout.uvs, weights);
-        if (masked) mip = limit_mip(cutout.binding, uv);
-        alpha *= sample_binding(cutout.binding, uv).a;
+        if (masked) alpha *= sample_mask(cutout.binding, uv, mip);
+        else alpha *= sample_binding(cutout.binding, uv).a;
     }
     if (masked && alpha < cutoff_at(cutout, mip, weights)) return true;
     if ((cutout.flags & MATERIAL_HASHED) != 0u && alpha < hashed_threshold(cutout.local, weights)) return true;

@@ -14,7 +14,7 @@ pub const INSTANCES: usize = 1 << 25;
 pub const ACCESSOR_ELEMENTS: usize = 300_000_000;
 /// The elements of an accessor that the file gives no data for.
 pub const IMPLICIT_ELEMENTS: usize = 1 << 24;
-/// Each of these in total: buffer files, decompressed buffer views, decoded meshes, decoded animations.
+/// Each of these in total: buffer files, decompressed buffer views, and decoded meshes, images and animations.
 pub const DECODED_BYTES: usize = 1 << 34;
 pub const MORPH_TARGETS: usize = 1024;
 

@@ -70,6 +70,13 @@ pub fn read(buffers: &Buffers, model: &mut Model, progress: &Progress) -> Result
         mesh.primitives = kept
             .filter_map(|(primitive, geometry)| Some(Primitive { geometry: (*geometry)?, ..primitive }))
             .collect();
+        let morphed =
+            document.meshes[index].primitives.iter().flat_map(|it| &it.targets).flat_map(|it| it.keys());
+        if let Some(name) =
+            morphed.filter(|name| name.starts_with("COLOR_") || name.starts_with("TEXCOORD_")).min()
+        {
+            model.warnings.push(format!("{}: its {name} does not morph", label("mesh", index, &mesh.name)));
+        }
         if geometries[shape].contains(&None) {
             model
                 .warnings

@@ -22,6 +22,7 @@ mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -72,7 +73,7 @@ fn open(
     let cache =
         options.cache_dir.as_ref().map(|folder| Cache::new(folder.join("geometry"), Cache::DEFAULT_BYTES));
     reading::read(path, options.scene, progress)
-        .and_then(|reading| Ok(finish(reading, cache.as_ref(), progress, on_preview)?))
+        .and_then(|reading| finish(reading, cache.as_ref(), progress, on_preview))
         .map_err(|cause| Error { path: path.to_owned(), cause })
 }
 
@@ -86,7 +87,7 @@ fn finish(
     cache: Option<&Cache>,
     progress: &Progress,
     on_preview: Option<impl FnOnce(Model)>,
-) -> Result<Model, Cancelled> {
+) -> Result<Model, Cause> {
     let Reading { mut model, sources, images, .. } = reading;
     let look_up = |(source, hash): (Source, u128)| match cache.and_then(|cache| cache.get(hash, &source)) {
         Some(geometry) => Pending::Cached(Arc::new(geometry)),
@@ -123,10 +124,21 @@ fn finish(
             Ok(Arc::new(geometry))
         }
     };
-    let decode = |image: Encoded| progress.advance(image_units(&image)).map(|()| image.decode());
+    let decoded_bytes = AtomicUsize::new(0);
+    let decode = |image: Encoded| {
+        progress.advance(image_units(&image))?;
+        let (image, warnings) = image.decode();
+        let bytes = image.texture.byte_size();
+        limits::at_most(
+            "the size of decoded images",
+            decoded_bytes.fetch_add(bytes, Relaxed) + bytes,
+            limits::DECODED_BYTES,
+        )?;
+        Ok((image, warnings))
+    };
     let (geometries, images) = rayon::join(
         || pending.into_par_iter().with_max_len(1).map(build).collect::<Result<Vec<_>, Cancelled>>(),
-        || images.into_par_iter().with_max_len(1).map(decode).collect::<Result<Vec<_>, Cancelled>>(),
+        || images.into_par_iter().with_max_len(1).map(decode).collect::<Result<Vec<_>, Cause>>(),
     );
     cache.inspect(|cache| cache.trim());
     model.geometries = geometries?;

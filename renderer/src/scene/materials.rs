@@ -62,7 +62,6 @@ shared! {
     /// A normal map with no third channel.
     const BINDING_TWO_CHANNELS: u32 = 1 << 25;
     const BINDING_SIGNED: u32 = 1 << 26;
-    const BINDING_ANISOTROPIC: u32 = 1 << 27;
     const SLOT_COUNT: u32 = Slot::ALL.len() as u32;
     const SLOT_BASE_COLOR: u32 = Slot::BaseColor as u32;
     const SLOT_METALLIC_ROUGHNESS: u32 = Slot::MetallicRoughness as u32;
@@ -285,14 +284,12 @@ impl Materials {
             return Ok(None);
         };
         let format = scene.images[binding.image as usize].format;
-        let sampler = sampler(binding.sampler, self.filter);
         let flags = flags([
-            (sampler.anisotropic, BINDING_ANISOTROPIC),
             (binding.uv_set == 1, BINDING_SECOND_UV),
             (format.channels() == 2, BINDING_TWO_CHANNELS),
             (format.is_signed(), BINDING_SIGNED),
         ]);
-        let sampler = frame.gpu.sampler(sampler)?;
+        let sampler = frame.gpu.sampler(sampler(binding.sampler, self.filter))?;
         let [u_axis, v_axis, origin] = binding.texture_from_uv.to_cols_array_2d().map(Vec2::from);
         Ok(Some(BindingData {
             slots: image.raw.sampled_slot | sampler << 16 | flags,

@@ -3,12 +3,15 @@
 mod antialiasing;
 mod area_lights;
 mod culling;
+mod deformation;
 mod display;
 mod effects;
 mod lighting;
+mod materials;
 mod rasterisers;
 mod scenes;
 mod shaders;
 mod shadows;
 mod stage;
 mod textures;
+mod transparency;

@@ -186,3 +186,27 @@ fn images_are_found_as_windows_would_and_nothing_else_is_opened() {
         assert!(model.warnings[0].starts_with("image 0"), "{:?}", model.warnings);
     }
 }
+
+#[test]
+fn a_dds_image_is_preferred_and_a_broken_one_falls_back() {
+    use crate::texture::write::{Dds, picture};
+    let dds = Dds::fourcc(b"DXT1", [4, 4, 1]).file(&[0; 8]);
+    for (bytes, is_used) in [(&dds[..], true), (&dds[..40], false)] {
+        let mut json = square();
+        json["images"] =
+            json!([{ "uri": data_uri(&picture(image::ImageFormat::Png)) }, { "uri": data_uri(bytes) }]);
+        json["textures"] = json!([{ "source": 0, "extensions": { "MSFT_texture_dds": { "source": 1 } } }]);
+        json["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+        json["meshes"][0]["primitives"][0]["material"] = json!(0);
+        let model = open(&json).unwrap();
+        assert_eq!(model.images[0].texture.format.name().starts_with("BC1"), is_used);
+        assert_eq!(model.warnings.iter().any(|it| it.contains("image 1")), !is_used, "{:?}", model.warnings);
+    }
+}
+
+#[test]
+fn a_morph_of_colours_is_reported() {
+    let mut json = square();
+    json["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": 0, "COLOR_0": 0 }]);
+    assert!(open(&json).unwrap().warnings.concat().contains("COLOR_0 does not morph"));
+}

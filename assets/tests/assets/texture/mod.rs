@@ -7,7 +7,7 @@ mod difference;
 mod formats;
 mod ktx;
 mod pictures;
-mod write;
+pub mod write;
 
 use sconce_assets::texture::Texture;
 
