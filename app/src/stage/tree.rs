@@ -235,6 +235,11 @@ impl Tree {
         }
         for top in self.topmost(items) {
             self.walk(top, (), |item, ()| {
+                let whole = if let Item::Entry(model) = item { self.placement(model) } else { None };
+                if let Some(placement) = whole.filter(|it| it.root.is_none() && !tangled.contains(&item)) {
+                    add(placement.instances.clone());
+                    return None;
+                }
                 match self.spot(item) {
                     Some((placement, Spot { node, part: None, .. })) if !tangled.contains(&item) => {
                         add(placement.instances_under(node));
