@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use glam::{DVec3, UVec2};
-use sconce_assets::progress::Progress;
 use sconce_assets::texture::Pixels;
-use sconce_renderer::scene::{Scene, WorldBox};
+use sconce_renderer::scene::WorldBox;
 use sconce_renderer::settings::{ExposureMode, Settings};
-use sconce_renderer::{Camera, Renderer, Request};
+use sconce_renderer::{Camera, Renderer, Request, Strips};
 
 use crate::command::{self, Session, looks};
 use crate::document::Id;
@@ -51,17 +50,15 @@ impl Format {
     }
 }
 
-/// Draws a whole picture, and counts it as one unit of progress.
+/// Draws a picture of any size, with exposure metered afresh. `finish` draws each of its frames to the end.
 pub fn draw(
     renderer: &mut Renderer,
-    scene: &mut Scene,
-    request: &Request,
+    strips: &Strips,
     format: Format,
-    progress: &Progress,
+    mut finish: impl FnMut(&mut Renderer, &Request) -> Result<()>,
 ) -> Result<Pixels> {
-    renderer.draw_complete(scene, request)?;
-    progress.advance(1)?;
-    format.read(renderer)
+    renderer.meter();
+    strips.draw(renderer, |renderer, request| finish(renderer, request).and_then(|()| format.read(renderer)))
 }
 
 /// A three-quarter view of everything.

@@ -52,6 +52,8 @@ pub fn draw(
         contents.bounds,
         history.viewpoint.take().as_ref(),
     );
+    let viewpoint =
+        request.strip.into_iter().fold(viewpoint, |whole, strip| whole.within(strip, sampling.factor));
     let eye = viewpoint.eye.clone();
 
     let (visibility, hiz) =

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::settings::{Settings, View};
-use crate::{Camera, Overlay};
+use crate::{Camera, Overlay, Strip};
 
 /// The longest side of a picture, in pixels.
 pub const MAX_SIDE: u32 = 16384;
@@ -21,6 +21,8 @@ pub struct Preview {
 pub struct Request {
     pub camera: Camera,
     pub size: UVec2,
+    /// Set by [`crate::Strips`]: the frame is only part of a wider picture.
+    pub strip: Option<Strip>,
     pub settings: Settings,
     pub view: View,
     pub previews: Vec<Preview>,
@@ -34,6 +36,7 @@ impl Request {
         Self {
             camera,
             size,
+            strip: None,
             settings: Settings::default(),
             view: View::Final,
             previews: Vec::new(),

@@ -104,17 +104,18 @@ Reflected reflect_ambient(Surface surface, Brdf brdf, Surroundings around) {
         (layers.specular + brdf.specular_albedo * environment_blurred(reflection_direction(brdf), brdf.roughness)) * specular_open);
 }
 
-Shaded shade(Surface surface, Surroundings around) {
+Shaded gather(Surface surface, Brdf brdf, Surroundings around) {
     Reflected none = Reflected(vec3(0.0), vec3(0.0));
     Shaded shaded = Shaded(none, none, surface.emissive, 1.0, 0u);
-    if (surface.unlit) {
-        shaded.emitted += surface.base_color;
-        return shaded;
-    }
-    Brdf brdf = brdf_of(surface, towards_eye(surface.position), p.lighting.albedo_table);
     if (brdf.layered) shaded.emitted *= brdf.layers.uncoated;
     add_suns(shaded, surface, brdf, around);
     shaded.ambient = reflect_ambient(surface, brdf, around);
     if (LOCAL_LIGHTS != 0) add_local_lights(shaded, surface, brdf, around);
     return shaded;
+}
+
+Shaded shade(Surface surface, Surroundings around) {
+    Reflected none = Reflected(vec3(0.0), vec3(0.0));
+    if (surface.unlit) return Shaded(none, none, surface.emissive + surface.base_color, 1.0, 0u);
+    return gather(surface, brdf_of(surface, towards_eye(surface.position), p.lighting.albedo_table), around);
 }

@@ -36,8 +36,9 @@ void main() {
     ivec2 pixel;
     if (!this_pixel(p.target, pixel)) return;
     vec4 light = exposed(p.light, pixel);
-    if (p.bloom.size.x > 0) {
-        light.rgb = mix(light.rgb, filtered(p.bloom, center_uv(2u * p.bloom.size, pixel)).rgb, tweaks.bloom.intensity);
+    if (p.bloom.image.size.x > 0) {
+        vec2 uv = (vec2(pixel) + vec2(p.bloom.left_px + 0.5, 0.5)) * p.bloom.uv_per_px;
+        light.rgb = mix(light.rgb, filtered(p.bloom.image, uv).rgb, tweaks.bloom.intensity);
     }
     vec3 color = graded(light.rgb);
     vec3 shown = finished(clamp(CURVE == CURVE_LUT ? looked_up(color) : tonemap(CURVE, color), 0.0, 1.0));

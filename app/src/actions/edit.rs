@@ -69,9 +69,10 @@ pub const ON_SELECTION: &[Action] = &[
     OWN_MATERIAL,
 ];
 
-pub const PALETTE: Action = Action::new("Command Palette…", |bench| bench.dialogs.push(Dialog::Palette))
-    .keys(&[(CTRL, Key::P), (PLAIN, Key::F3), (CTRL, Key::K), (CTRL_SHIFT, Key::P)])
-    .icon(Icon::Search);
+pub const PALETTE: Action =
+    Action::new("Command Palette…", |bench| bench.dialogs.push(Dialog::Palette("")))
+        .keys(&[(CTRL, Key::P), (PLAIN, Key::F3), (CTRL, Key::K), (CTRL_SHIFT, Key::P)])
+        .icon(Icon::Search);
 
 pub const MENU: &[&[Action]] = &[
     &[

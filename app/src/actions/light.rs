@@ -8,7 +8,7 @@ use crate::command::{self, looks};
 use crate::document::{Id, Kind};
 use crate::stage::{Class, Item};
 use crate::widgets::Icon;
-use crate::workbench::{Purpose, Tool, Wish, Workbench};
+use crate::workbench::{Dialog, Purpose, Tool, Wish, Workbench};
 
 pub const ADD_SUN: Action = Action::new("Sun", |bench| bench.add_light("sun")).icon(Icon::Sun);
 
@@ -47,6 +47,9 @@ pub const ADD_MENU: &[&[Action]] = &[
         .icon(Icon::Image),
         ENVIRONMENT,
     ],
+    &[Action::new("Search…", |bench| bench.dialogs.push(Dialog::Palette("add: ")))
+        .keys(&[(SHIFT, Key::A)])
+        .icon(Icon::Search)],
 ];
 
 pub const PLACING: &[Action] = &[

@@ -76,7 +76,11 @@ impl Action {
         let shown = |(modifiers, key): &(Modifiers, Key)| {
             context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key))
         };
-        self.keys.first().map(shown).unwrap_or_default()
+        let spelt = |text: String, (_, key): &(Modifiers, Key)| match key.symbol_or_name() {
+            symbol if symbol.len() == 1 => text.replace(key.name(), symbol),
+            _ => text,
+        };
+        self.keys.first().map(|keys| spelt(shown(keys), keys)).unwrap_or_default()
     }
 
     pub fn is_pressed(&self, event: &Event) -> bool {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sconce_renderer::Renderer;
 use sconce_renderer::settings::{View, nearest};
+use sconce_renderer::{FRAME_PIXELS, Renderer, Request, Strips};
 
 use super::WrongCall;
 use super::options::{DrawOptions, Studio, turned};
@@ -98,17 +98,21 @@ pub fn run(args: Args) -> Result<()> {
         if format == Format::Exr && scene.view.is_none() {
             request.view = View::Radiance;
         }
-        renderer.meter();
-        for frame in 0..draw.frames.unwrap_or(1) {
-            let request = turned(&request, f64::from(frame) * draw.yaw.unwrap_or(0.0));
-            renderer.draw_complete(session.scene_mut(), &request)?;
-        }
+        let mut finish = |renderer: &mut Renderer, request: &Request| {
+            let mut angles =
+                (0..draw.frames.unwrap_or(1)).map(|frame| f64::from(frame) * draw.yaw.unwrap_or(0.0));
+            angles.try_for_each(|angle| {
+                Ok(renderer.draw_complete(session.scene_mut(), &turned(request, angle))?)
+            })
+        };
         let pixels = match &args.dump {
             Some(dump) => {
+                renderer.meter();
+                finish(&mut renderer, &request)?;
                 dump.check(&renderer)?;
                 renderer.read_target(&dump.target, dump.mip, dump.layer)?
             }
-            None => format.read(&mut renderer)?,
+            None => output::draw(&mut renderer, &Strips::new(&request, FRAME_PIXELS), format, finish)?,
         };
         super::check_frames(&gpu, &renderer)?;
         format.save(&pixels, &shot.path)?;

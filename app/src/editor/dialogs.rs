@@ -78,7 +78,7 @@ impl Dialogs {
         let mut modal = Modal::new(id)
             .frame(Frame::window(&context.global_style()))
             .backdrop_color(egui::Color32::from_black_alpha(150));
-        if matches!(dialog, Dialog::Palette) {
+        if matches!(dialog, Dialog::Palette(_)) {
             modal = modal.area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]));
         }
         let shown = modal.show(context, |ui| {
@@ -87,13 +87,13 @@ impl Dialogs {
                 Dialog::Question { title, text, choices } => question(ui, title, text, choices),
                 Dialog::ChooseFile(choosing) => self.browser.show(ui, choosing),
                 Dialog::RenderImage => render_dialog::show(ui, bench, &mut self.order),
-                Dialog::Palette => self.palette.show(ui, bench),
+                Dialog::Palette(typed) => self.palette.show(ui, bench, std::mem::take(typed)),
                 Dialog::Shortcuts => shortcuts(ui),
             }
         });
         // A stray click must not answer a question about someone's work.
         let dismissed = (shown.backdrop_response.clicked()
-            && matches!(dialog, Dialog::Palette | Dialog::Shortcuts))
+            && matches!(dialog, Dialog::Palette(_) | Dialog::Shortcuts))
             || (!shown.any_popup_open
                 && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)));
         match (shown.inner, dialog) {
@@ -106,7 +106,7 @@ impl Dialogs {
                 choosing.finish(bench, path, false);
             }
             (Outcome::Chosen(_), Dialog::RenderImage) => bench.render(self.order),
-            (Outcome::Chosen(at), Dialog::Palette) => self.palette.run(at, bench),
+            (Outcome::Chosen(at), Dialog::Palette(_)) => self.palette.run(at, bench),
             _ => {}
         }
         (self.palette, self.browser) = Default::default();

@@ -66,11 +66,15 @@ fn find(bench: &Workbench, query: &str) -> Vec<Line> {
 }
 
 impl Palette {
-    pub fn show(&mut self, ui: &mut Ui, bench: &Workbench) -> Outcome {
+    pub fn show(&mut self, ui: &mut Ui, bench: &Workbench, typed: &str) -> Outcome {
+        self.query.push_str(typed);
         let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter].map(pressed);
         let field = widgets::search(ui, &mut self.query, "Type a command", ui.available_width());
-        field.request_focus();
+        if !field.has_focus() {
+            field.request_focus();
+            egui::text_edit::TextEditState::default().store(ui.ctx(), field.id);
+        }
         let found = find(bench, &self.query);
         self.cursor = if field.changed() {
             0

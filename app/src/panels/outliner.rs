@@ -296,7 +296,7 @@ fn problems(ui: &mut Ui, bench: &mut Workbench) {
     }
     let title = if problems.len() == 1 { "1 problem".into() } else { format!("{} problems", problems.len()) };
     widgets::section(ui, &title, true, |ui| {
-        ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
+        ScrollArea::vertical().max_height(150.0).show(ui, |ui| {
             for problem in problems.into_iter().take(100) {
                 ui.add(
                     egui::Label::new(RichText::new(&problem.message).color(theme::WARNING).small()).wrap(),

@@ -76,20 +76,25 @@ impl<'a> Properties<'a> {
     }
 
     pub fn editor(&self, ui: &mut Ui, bench: &mut Workbench, key: Key, caption: egui::Id) {
-        let old = self.shown().value(key);
-        let others: Vec<Value> = self.values[1..].iter().map(|values| values.value(key)).collect();
-        let unit = if key == INTENSITY && self.shown().text(KIND) == "sun" { "lx" } else { key.unit };
         let session = bench.session();
-        let parent =
-            session.tree().world_from_local(session.document(), session.tree().parent(self.items[0]));
-        // Under a scaled parent a position is in that parent's units.
-        let parent_scale = if key == POSITION { parent.x_axis.length() } else { 1.0 };
-        let unit = if (parent_scale - 1.0).abs() > 1e-6 { "" } else { unit };
-        let scale_m = bench.viewpoint.distance_m / parent_scale.max(1e-12);
-        let mut new = old.clone();
-        if (Editing { key, unit, scale_m, others: &others, caption }).show(ui, &mut new) {
+        // Under a scaled parent, such as a model in millimetres, a position is still shown in metres.
+        let metres = |item: Item| {
+            let parent = session.tree().world_from_local(session.document(), session.tree().parent(item));
+            Some(parent.x_axis.length()).filter(|scale| key == POSITION && *scale > 0.0).unwrap_or(1.0)
+        };
+        let scaled = |value: Value, factor: f64| {
+            if let Value::Vector(it) = value { (it * factor).into() } else { value }
+        };
+        let shown = |(item, values): (&Item, &Record)| scaled(values.value(key), metres(*item));
+        let all: Vec<Value> = self.items.iter().rev().zip(&self.values).map(shown).collect();
+        let unit = if key == INTENSITY && self.shown().text(KIND) == "sun" { "lx" } else { key.unit };
+        let (old, mut new) = (&all[0], all[0].clone());
+        if (Editing { key, unit, scale_m: bench.viewpoint.distance_m, others: &all[1..], caption })
+            .show(ui, &mut new)
+        {
             let value = |item: &Item| {
-                (*item, Some(merged(key, &old, &new, session.values(*item).value(key)).tidied()))
+                let merged = merged(key, old, &new, shown((item, &session.values(*item))));
+                (*item, Some(scaled(merged, metres(*item).recip()).tidied()))
             };
             bench.emit(command::set_each(key, self.items.iter().map(value).collect()));
         }

@@ -1,5 +1,7 @@
 //! What an item is called, what it is, and the values that it has before any edit.
 
+use sconce_assets::geometry::Topology;
+
 use super::{Item, Spot, Tree, lights};
 use crate::document::keys::{HIDDEN, NAME};
 use crate::document::{Document, Entry, Kind, Record, material_keys};
@@ -75,7 +77,17 @@ impl Tree {
                     _ => format!("{given} piece {piece}"),
                 }
             }
-            _ if !given.is_empty() => given.into(),
+            _ if !given.is_empty() => match self
+                .spot(item)
+                .and_then(|(it, spot)| Some(it.source.geometry(spot.node, spot.part?).topology))
+            {
+                Some(kind @ (Topology::Lines | Topology::Points))
+                    if !self.edits(document, item).has(NAME) =>
+                {
+                    format!("{given} ({kind:?})")
+                }
+                _ => given.into(),
+            },
             (Some(spot), _) => format!("{class:?} {}", spot.part.unwrap_or(spot.node)),
             (_, Item::Material(_, index)) => format!("Material {index}"),
             (_, Item::ENVIRONMENT) => "Environment".into(),

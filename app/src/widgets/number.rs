@@ -77,20 +77,31 @@ pub struct Number<'a> {
     /// The values being edited differ.
     pub mixed: bool,
     pub whole: bool,
+    /// What 0 stands for, if it is no amount.
+    pub zero: Option<&'static str>,
 }
 
 impl<'a> Number<'a> {
     /// A slider over the whole of a range.
     pub fn slider(range: RangeInclusive<f64>, unit: &'a str) -> Self {
         let speed = (range.end() - range.start()) / 250.0;
-        Self { bar: Some(range.clone()), range, unit, speed, edge: None, mixed: false, whole: false }
+        Self {
+            bar: Some(range.clone()),
+            range,
+            unit,
+            speed,
+            edge: None,
+            mixed: false,
+            whole: false,
+            zero: None,
+        }
     }
 
     pub fn show(self, ui: &mut Ui, value: &mut f64, width: f32) -> Response {
         let rect = Rect::from_min_size(ui.next_widget_position() - vec2(0.0, ROW * 0.5), vec2(width, ROW));
         let ground = ui.painter().add(egui::Shape::Noop);
         let shown = *value;
-        let Self { unit, mixed, .. } = self;
+        let Self { unit, mixed, zero, .. } = self;
         let suffix = &if unit.is_empty() || unit == "°" { unit.into() } else { format!(" {unit}") };
         let editing = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
         let field = DragValue::new(value)
@@ -107,7 +118,7 @@ impl<'a> Number<'a> {
                     (number * 60.0).round() as u32 % 60
                 ),
                 _ if editing => number.to_string(),
-                _ => fitted(number, suffix, width),
+                _ => zero.filter(|_| number == 0.0).map_or_else(|| fitted(number, suffix, width), Into::into),
             })
             // Text that was left as it stood must not round the value.
             .custom_parser(move |text| parse(text, unit).filter(|_| text != fitted(shown, suffix, width)));

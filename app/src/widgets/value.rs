@@ -93,7 +93,7 @@ impl Editing<'_> {
                 Number::slider(min..=max, self.unit)
             }
             Type::Whole { min, max, .. } => Number { whole: true, ..Number::slider(min..=max, self.unit) },
-            Type::Number { min, max, .. } => {
+            Type::Number { default, min, max } => {
                 let least = if self.unit == "m" {
                     self.scale_m * 2e-4
                 } else if value == 0.0 {
@@ -101,7 +101,9 @@ impl Editing<'_> {
                 } else {
                     0.0
                 };
-                Number { range: min..=max, ..free(min, by_ratio(least)) }
+                let zero = (self.unit == "m" && default == 0.0)
+                    .then_some(if self.key.word == "ortho_height" { "off" } else { "auto" });
+                Number { range: min..=max, zero, ..free(min, by_ratio(least)) }
             }
             Type::Size(_) => free(1e-9, by_ratio(0.0)),
             Type::Position(_) => free(-1e12, self.scale_m * 0.002),

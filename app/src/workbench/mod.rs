@@ -83,7 +83,8 @@ pub enum Dialog {
     },
     ChooseFile(Choosing),
     RenderImage,
-    Palette,
+    /// With what is typed in it already.
+    Palette(&'static str),
     Shortcuts,
 }
 

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::UVec2;
 use sconce_assets::progress::Progress;
-use sconce_renderer::settings::{ExposureMode, View};
-use sconce_renderer::{Renderer, RendererOptions};
+use sconce_renderer::settings::{AaMode, ExposureMode, View};
+use sconce_renderer::{FRAME_PIXELS, Renderer, RendererOptions, Strips};
 
 use super::{Purpose, Workbench};
 use crate::command::{self, Session};
 use crate::document::Kind;
 use crate::output::{self, Format};
+
+const UNITS_PER_SHOT: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct RenderOrder {
@@ -81,7 +83,7 @@ impl Workbench {
             progress.begin("Preparing", 1);
             let mut session = Session::quietly(document, None, library);
             let mut renderer = Renderer::new(gpu, RendererOptions { shader_dir, ..Default::default() })?;
-            progress.begin("Drawing", shots.len() as u64);
+            progress.begin("Drawing", shots.len() as u64 * UNITS_PER_SHOT);
             for shot in shots {
                 shot.look.into_iter().for_each(|look| session.apply(command::looks::show(look)));
                 let mut request = output::request(&session, shot.camera, order.size);
@@ -97,9 +99,23 @@ impl Workbench {
                         .into_iter()
                         .for_each(|ev| command::fix_exposure(&mut request.settings, ev));
                 }
-                renderer.meter();
-                let pixels =
-                    output::draw(&mut renderer, session.scene_mut(), &request, order.format, progress)?;
+                let strips = Strips::new(&request, FRAME_PIXELS);
+                // Like the viewport, a frame is drawn again until it has been averaged clean.
+                let averaged = if request.settings.aa.mode == AaMode::None {
+                    1
+                } else {
+                    request.settings.aa.still_frames + 2
+                };
+                let step = UNITS_PER_SHOT / strips.frame_count() as u64 / u64::from(averaged);
+                let pixels = output::draw(&mut renderer, &strips, order.format, |renderer, request| {
+                    loop {
+                        renderer.draw_complete(session.scene_mut(), request)?;
+                        progress.advance(step)?;
+                        if renderer.is_settled()? {
+                            return Ok(());
+                        }
+                    }
+                })?;
                 order.format.save(&pixels, &shot.path)?;
             }
             Ok(())

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
 
 use crate::scene::WorldBox;
 use crate::shader::params;
-use crate::{Camera, Lens};
+use crate::{Camera, Lens, Strip};
 
 params! {
     /// What shaders know as `p.eye`. World positions are relative to the camera.
@@ -76,6 +76,17 @@ impl Viewpoint {
             step,
             drawn_clip_from_world: comparable.map(|it| it.eye.clip_from_world * rebase),
         }
+    }
+
+    /// Shifts the lens, to see one strip of a picture that is `factor` times as large as the strip says.
+    pub fn within(mut self, strip: Strip, factor: u32) -> Self {
+        let (eye, whole_px) = (&mut self.eye, (strip.whole_width * factor) as f32);
+        let shift_px = (strip.left * factor) as f32 + (eye.size.x as f32 - whole_px) * 0.5;
+        eye.clip_from_world =
+            Mat4::from_translation(Vec3::X * shift_px * -2.0 / eye.size.x as f32) * eye.clip_from_world;
+        eye.across_at_corner.x += shift_px * eye.across_per_px.x;
+        eye.half_extent.x *= whole_px / eye.size.x as f32;
+        self
     }
 
     /// The width of a pixel: at one metre, or anywhere in an orthographic view.

@@ -14,6 +14,7 @@ pub mod light_bins;
 pub mod lighting;
 pub mod local_shadows;
 pub mod overlay;
+pub mod photometer;
 pub mod pick;
 pub mod post;
 pub mod queues;

@@ -5,6 +5,7 @@ mod area_lights;
 mod culling;
 mod deformation;
 mod display;
+mod editing;
 mod effects;
 mod lighting;
 mod materials;

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Response, Ui, vec2};
 use glam::UVec2;
+use sconce_renderer::LightReading;
 
 use super::{Screen, banners};
 use crate::widgets::number::short;
@@ -26,9 +27,11 @@ impl Meter {
 }
 
 fn read(bench: &mut Workbench, pixel: UVec2) -> String {
-    let radiance = bench.display.renderer_mut().read_target("radiance", 0, 0).ok();
-    let texel = radiance.and_then(|it| it.texels.get((pixel.y * it.size.x + pixel.x) as usize).copied());
-    texel.map_or("—".into(), |it| {
-        format!("{} nits", short(it.truncate().dot(glam::Vec3::new(0.2126, 0.7152, 0.0722)).into()))
-    })
+    match bench.display.renderer_mut().measure_light(pixel) {
+        Ok(LightReading { lux, nits }) if lux >= 0.0 => {
+            format!("{} lux falls here\n{} nits seen", short(lux.into()), short(nits.into()))
+        }
+        Ok(LightReading { nits, .. }) => format!("{} nits seen", short(nits.into())),
+        Err(error) => error.to_string(),
+    }
 }

@@ -1,11 +1,11 @@
 //! Bloom by progressive down- and upsampling, after Jimenez, "Next Generation Post Processing in Call of
 //! Duty: Advanced Warfare" (2014). It has no threshold: a share of all light is moved, and none is added.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::{Exposed, Filter};
+use super::{Exposed, Filter, Sampling};
 use crate::Result;
-use crate::frame::{Desc, Frame, Hint, Sampled, Storage};
+use crate::frame::{Desc, Frame, Hint, Image, Sampled, Storage};
 use crate::gpu::Format;
 use crate::shader::{Compute, params};
 
@@ -17,8 +17,34 @@ const FIRST: Compute<First> = Compute::new("post/bloom_first");
 const DOWN: Compute<Filter> = Compute::new("post/bloom_down");
 const UP: Compute<Filter> = Compute::new("post/bloom_up");
 
-/// Returns exposed light.
-pub(super) fn spread(frame: &mut Frame, light: &Exposed, size: UVec2) -> Result<Sampled> {
+params! {
+    /// Exposed light, and where a frame's pixels lie in it.
+    #[derive(Default)]
+    pub(super) struct Glow { image: Sampled, uv_per_px: Vec2, left_px: f32 }
+}
+
+pub(super) struct Spread {
+    image: Image,
+    /// The size of the picture that it was made from.
+    source_size: UVec2,
+}
+
+impl Spread {
+    /// For a frame of this size: that picture, or a strip of a larger one of the same view.
+    pub fn over(&self, size: UVec2, sampling: Sampling) -> Glow {
+        let (left, width) = sampling
+            .strip
+            .map_or((0, size.x), |it| (it.left * sampling.factor, it.whole_width * sampling.factor));
+        let shrink = self.source_size.as_vec2() / size.with_x(width).as_vec2();
+        Glow {
+            image: self.image.sampled(),
+            uv_per_px: shrink / (self.image.size() * 2).as_vec2(),
+            left_px: left as f32,
+        }
+    }
+}
+
+pub(super) fn spread(frame: &mut Frame, light: &Exposed, size: UVec2) -> Result<Spread> {
     let half = (size + 1) / 2;
     // The smallest level is 8 to 15 texels high, so the widest glow is the same share of any picture.
     let mips = half.y.ilog2().saturating_sub(2).max(1);
@@ -35,5 +61,5 @@ pub(super) fn spread(frame: &mut Frame, light: &Exposed, size: UVec2) -> Result<
             Filter { source: bloom.sampled_mip(from), target: bloom.storage_mip(to) },
         )?;
     }
-    Ok(bloom.sampled())
+    Ok(Spread { image: bloom, source_size: size })
 }

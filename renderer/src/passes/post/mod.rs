@@ -43,6 +43,8 @@ pub struct History {
     pub lut: lut::Loaded,
     /// The last frame's result, if it was made by TAA.
     taa: Option<Image>,
+    /// That of the last whole picture, which its strips share.
+    bloom: Option<bloom::Spread>,
 }
 
 impl History {
@@ -64,11 +66,15 @@ pub fn finish(
     if frame.settings.dof.enabled {
         light = dof::blur(frame, shading, light)?;
     }
-    let bloom = if frame.settings.bloom.enabled {
-        bloom::spread(frame, &light, radiance.size())?
-    } else {
-        Sampled::default()
-    };
+    if sampling.strip.is_none() {
+        history.bloom = frame
+            .settings
+            .bloom
+            .enabled
+            .then(|| bloom::spread(frame, &light, radiance.size()))
+            .transpose()?;
+    }
+    let bloom = history.bloom.as_ref().map(|it| it.over(radiance.size(), sampling)).unwrap_or_default();
     let transform = tonemap::Inputs { light, bloom, lut: history.lut.current(frame)? };
     let size = radiance.size() / sampling.factor;
     let picture = |frame: &mut Frame| frame.image("picture", Desc::new(Format::SRGBA8, size, Hint::Color));

@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2, Vec2};
 use crate::frame::Frame;
 use crate::scene::{Scene, Sky};
 use crate::settings::{AaMode, Settings, View};
-use crate::{Camera, MAX_SIDE, Request};
+use crate::{Camera, MAX_SIDE, Request, Strip};
 
 /// Supersampling stops short of this many pixels, which take several gigabytes of targets.
 const MOST_SUPERSAMPLED: u64 = 1 << 26;
@@ -19,6 +19,7 @@ pub struct Sampling {
     /// The scene is drawn this many times as wide and high as the picture.
     pub factor: u32,
     pub jitter_px: Vec2,
+    pub(super) strip: Option<Strip>,
     /// Differs between frames that are blended together, so that their noise averages out.
     pub seed: u32,
     /// How many frames in a row before this one showed the same.
@@ -39,6 +40,7 @@ impl Sampling {
 struct Subject {
     camera: Camera,
     size: UVec2,
+    strip: Option<Strip>,
     view: View,
     settings: Settings,
     revisions: [u64; 3],
@@ -74,12 +76,16 @@ impl Stillness {
         let subject = Subject {
             camera: request.camera,
             size: request.size,
+            strip: request.strip,
             view: request.view,
             settings: request.settings.clone(),
             revisions: [scene.revision(), frame.shader_generation(), lut_revision],
             environment: (sky, scene.environment.intensity, scene.environment.rotation_rad),
         };
-        let continues = self.subject.as_ref().is_some_and(|last| last.view == request.view);
+        let continues = self
+            .subject
+            .as_ref()
+            .is_some_and(|last| (last.view, last.strip) == (request.view, request.strip));
         self.still = if self.subject.as_ref() == Some(&subject) { self.still.saturating_add(1) } else { 0 };
         self.subject = Some(subject);
         self.frames = if continues { self.frames.wrapping_add(1) } else { 0 };
@@ -107,7 +113,14 @@ impl Stillness {
         };
         let factor =
             if mode == AaMode::Ssaa { (1..=aa.ssaa_factor.min(4)).rfind(fits).unwrap_or(1) } else { 1 };
-        Sampling { factor, jitter_px: jitter_px(seed), seed, still: self.still, continues }
+        Sampling {
+            factor,
+            jitter_px: jitter_px(seed),
+            strip: request.strip,
+            seed,
+            still: self.still,
+            continues,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{Mat3, UVec2, Vec3};
 
+use super::bloom::Glow;
 use super::lut::Table;
 use super::{Exposed, shown, white_balance};
 use crate::Result;
@@ -14,7 +15,7 @@ params! {
     struct Transform {
         curve: Variant,
         light: Exposed,
-        bloom: Sampled,
+        bloom: Glow,
         white_balance: Mat3,
         lut: Sampled,
         lut_size: Vec3,
@@ -29,7 +30,7 @@ const TRANSFORM: Compute<Transform> = Compute::new("post/tonemap");
 
 pub struct Inputs {
     pub(super) light: Exposed,
-    pub bloom: Sampled,
+    pub(super) bloom: Glow,
     pub lut: Option<Table>,
 }
 
