@@ -42,10 +42,6 @@ Reflected reflect_local(LightData light, Brdf brdf, vec3 offset) {
         float falloff = emitter_falloff(light, -offset * per_m) / (dot(offset, offset) + square(light_radius_m(light)));
         area = Reflected(area.diffuse + rare.diffuse * falloff, area.specular + rare.specular * falloff);
 #endif
-        // The rare lobes take it as a point whose highlight is widened.
-        float falloff = emitter_falloff(light, -offset * per_m) / (dot(offset, offset) + square(light_radius_m(light)));
-        Reflected layers = scaled(reflect_by_layers(brdf, offset * per_m, light_radius_m(light) * per_m), vec3(falloff));
-        area = Reflected(area.diffuse + layers.diffuse, area.specular + layers.specular);
         reflected = Reflected(reflected.diffuse + area.diffuse * as_area, reflected.specular + area.specular * as_area);
     }
     return scaled(reflected, strength);
