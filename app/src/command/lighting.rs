@@ -48,7 +48,7 @@ pub fn fix_exposure(settings: &mut Settings, ev: f32) {
 }
 
 pub(super) fn fix_document_exposure(draft: &mut Draft, ev: f32) {
-    edit_settings(draft, |settings| fix_exposure(settings, ev));
+    edit_settings(draft, |settings| fix_exposure(settings, (ev * 100.0).round() / 100.0));
 }
 
 fn bookmark_values(draft: &Draft, camera: Camera, ev: f32) -> Record {

@@ -41,7 +41,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Document, ReadError> {
             let message = format!("format {newer} needs a newer Sconce; this one reads format {FORMAT}");
             return Err(reader.error(span, message));
         }
-        Some(_) => return Err(reader.error(span, format!("format must be {FORMAT}"))),
+        Some(_) => return Err(reader.error(span, format!("format must be the number {FORMAT}"))),
     }
     let mut entries = Vec::new();
     for (word, item) in root.iter().filter(|(word, _)| *word != "format") {

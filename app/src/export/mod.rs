@@ -29,6 +29,7 @@ struct Export<'a> {
     materials: HashMap<Item, Option<usize>>,
     images: BTreeMap<u32, u32>,
     meshes: HashMap<nodes::MeshKey, Option<usize>>,
+    area_lights: usize,
     /// What glTF cannot hold.
     notes: BTreeSet<String>,
 }
@@ -47,7 +48,8 @@ pub fn write(session: &Session, path: &Path) -> Result<Vec<String>> {
     );
 
     let (package, included, originals, materials, images, meshes, notes) = Default::default();
-    let mut export = Export { session, package, included, originals, materials, images, meshes, notes };
+    let mut export =
+        Export { session, package, included, originals, materials, images, meshes, area_lights: 0, notes };
     export.include_models()?;
     export.write_materials()?;
     let roots = export.write_nodes();
@@ -119,7 +121,10 @@ impl Export<'_> {
     fn note_the_rest(&mut self) {
         let document = self.session.document();
         let any = |wanted: fn(&Record) -> bool| document.entries().any(|(_, entry)| wanted(&entry.values));
+        let area_lights =
+            format!("area lights ({}); a rect is a wide spot, and the others are points", self.area_lights);
         let lost = [
+            (self.area_lights > 0, area_lights.as_str()),
             (document.values(Id::ENVIRONMENT).path(PATH).is_some(), "the environment image"),
             (
                 document.values(Id::SETTINGS) != Record::empty() || any(|it| it.has(EXPOSURE)),

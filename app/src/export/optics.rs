@@ -34,23 +34,17 @@ impl Export<'_> {
         }
         let peak = light.color.max_element().max(1.0);
         (light.color, light.intensity) = (light.color / peak, light.intensity * peak);
-        let (kind, stand_in) = match light.kind {
+        let kind = match light.kind {
             LightKind::Spot { inner_rad, outer_rad } => {
-                (LightKind::Spot { inner_rad: inner_rad.min(outer_rad * 0.999), outer_rad }, None)
+                LightKind::Spot { inner_rad: inner_rad.min(outer_rad * 0.999), outer_rad }
             }
-            LightKind::Rect { .. } => {
-                (LightKind::Spot { inner_rad: 0.6, outer_rad: FRAC_PI_2 - 1e-6 }, Some("a wide spot"))
-            }
-            kind @ (LightKind::Sun { .. } | LightKind::Point) => (kind, None),
-            _ => (LightKind::Point, Some("a point")),
+            LightKind::Rect { .. } => LightKind::Spot { inner_rad: 0.6, outer_rad: FRAC_PI_2 - 1e-6 },
+            sun @ LightKind::Sun { .. } => sun,
+            _ => LightKind::Point,
         };
         light.range_m.take_if(|_| matches!(kind, LightKind::Sun { .. }));
         let shines = light.intensity > 0.0;
-        self.notes.extend(
-            stand_in
-                .filter(|_| shines)
-                .map(|kind| format!("glTF cannot hold area lights; '{}' is {kind}", light.name)),
-        );
+        self.area_lights += usize::from(shines && !is_punctual);
         let index = shines.then(|| self.package.add_light(&Light { kind, ..light }));
         set_extension(node, "KHR_lights_punctual", index.map(|index| json!({ "light": index })));
     }

@@ -1,6 +1,7 @@
 //! Exposure, the sun and the environment in one place.
 
 use egui::{RichText, Ui};
+use sconce_renderer::settings::ExposureMode;
 
 use super::properties::Properties;
 use super::{Panel, histogram, sun};
@@ -76,7 +77,11 @@ pub fn exposure(ui: &mut Ui, bench: &mut Workbench, width: f32) -> egui::Respons
     let (item, key) =
         own.or(setting_key("exposure.ev").map(|key| (Item::SETTINGS, key))).unwrap_or((Item::Root, EXPOSURE));
     let mut ev = bench.session().values(item).number(key);
-    let field = Number { speed: 0.03, bar: Some(-6.0..=6.0), ..Number::slider(-32.0..=32.0, "EV") };
+    // On top of the meter it is a small correction; by itself it spans starlight to noon.
+    let is_absolute =
+        own.is_some() || bench.session().document().settings().exposure.mode == ExposureMode::Manual;
+    let reach = if is_absolute { 18.0 } else { 6.0 };
+    let field = Number { speed: 0.03, bar: Some(-reach..=reach), ..Number::slider(-32.0..=32.0, "EV") };
     let response = field.show(ui, &mut ev, width).on_hover_text(key.help);
     if response.changed() {
         bench.emit(command::set(&[item], key, crate::document::tidy(ev, 100.0)).labelled("Set exposure"));

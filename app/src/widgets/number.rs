@@ -22,7 +22,7 @@ pub fn short(number: f64) -> String {
 
 /// With its unit if there is room, and with fewer decimals if there is not even room without.
 fn fitted(number: f64, suffix: &str, width: f32) -> String {
-    let (text, room) = (short(number), (width / 7.5) as usize);
+    let (text, room) = (short(number), (width / 8.2) as usize);
     match text.find('.') {
         _ if text.len() + suffix.chars().count() <= room => text + suffix,
         Some(point) if text.len() > room && !text.contains('e') => {
@@ -103,6 +103,7 @@ impl<'a> Number<'a> {
         let shown = *value;
         let Self { unit, mixed, zero, .. } = self;
         let suffix = &if unit.is_empty() || unit == "°" { unit.into() } else { format!(" {unit}") };
+        let entered = &std::cell::Cell::new(false);
         let editing = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
         let field = DragValue::new(value)
             .range(self.range)
@@ -121,7 +122,11 @@ impl<'a> Number<'a> {
                 _ => zero.filter(|_| number == 0.0).map_or_else(|| fitted(number, suffix, width), Into::into),
             })
             // Text that was left as it stood must not round the value.
-            .custom_parser(move |text| parse(text, unit).filter(|_| text != fitted(shown, suffix, width)));
+            .custom_parser(move |text| {
+                parse(text, unit)
+                    .filter(|_| text != fitted(shown, suffix, width))
+                    .inspect(|_| entered.set(true))
+            });
 
         let style = ui.style().clone();
         let widgets = &mut ui.visuals_mut().widgets;
@@ -131,9 +136,11 @@ impl<'a> Number<'a> {
         ui.spacing_mut().button_padding.x = 1.0;
         ui.spacing_mut().interact_size.x = width;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        let response = ui.add(field);
+        let mut response = ui.add(field);
         ui.set_style(style);
         *value = if self.whole { value.round() } else { *value };
+        // The field also calls each letter that is typed a change, which must not be acted on.
+        response.flags.set(egui::response::Flags::CHANGED, *value != shown || (mixed && entered.get()));
 
         let rect = if response.rect.width() <= width + 1.0 { response.rect } else { rect };
         let fill = if response.hovered() || response.dragged() { theme::RAISED } else { theme::SUNKEN };

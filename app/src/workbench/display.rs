@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use egui::TextureId;
@@ -92,6 +93,8 @@ pub struct Display {
     canvas: Canvas,
     comparison: Option<Comparison>,
     options: RendererOptions,
+    /// A shader has been saved, which may mend a failure.
+    reloaded: Arc<AtomicBool>,
     context: egui::Context,
     size: UVec2,
     /// What the meter found before a model was read again, which would otherwise change the exposure.
@@ -104,8 +107,13 @@ pub struct Display {
 
 impl Display {
     pub(super) fn new(context: &egui::Context, gpu: Arc<Gpu>, shader_dir: Option<PathBuf>) -> Result<Self> {
-        let waker = context.clone();
-        let options = RendererOptions { shader_dir, wake: Some(Arc::new(move || waker.request_repaint())) };
+        let (waker, reloaded) = (context.clone(), Arc::new(AtomicBool::new(false)));
+        let flag = reloaded.clone();
+        let wake = move || {
+            flag.store(true, Ordering::Relaxed);
+            waker.request_repaint();
+        };
+        let options = RendererOptions { shader_dir, wake: Some(Arc::new(wake)) };
         Ok(Self {
             canvas: Canvas {
                 renderer: Renderer::new(gpu.clone(), options.clone())?,
@@ -121,6 +129,7 @@ impl Display {
             failure: None,
             comparison: None,
             options,
+            reloaded,
             context: context.clone(),
             size: UVec2::new(16, 10),
             metered_ev: None,
@@ -205,7 +214,7 @@ impl Display {
 
     /// What the last frame shows at a pixel.
     pub fn pick(&mut self, pixel: UVec2) -> Option<Hit> {
-        self.request().filter(|request| pixel.cmplt(request.size).all())?;
+        self.renderer().picture()?;
         self.canvas.renderer.pick(pixel).inspect_err(|error| log::error!("{error}")).ok()?
     }
 
@@ -239,7 +248,9 @@ impl Display {
             time_passes,
             ..Request::new(camera, self.size)
         };
+        let reloaded = self.reloaded.swap(false, Ordering::Relaxed);
         if self.failure.is_some()
+            && !reloaded
             && self.canvas.drawn.as_ref() == Some(&(session.revision(), request.clone()))
         {
             return;

@@ -52,7 +52,7 @@ impl Workbench {
         let reach_m = (half_view_m * 1.2)
             .min(self.viewpoint.scene_radius_m() * 1.5)
             .min(self.viewpoint.depth_of(target) * 0.6);
-        let position = target + camera.rotation * DVec3::new(-0.3, 0.4, 0.87) * reach_m;
+        let position = target + camera.rotation * DVec3::new(-0.3, 0.25, 0.92) * reach_m;
         let mut light =
             Entry::new(Kind::Light).with(NAME, kind[..1].to_uppercase() + &kind[1..]).with(KIND, kind);
         let place = Record::of_aim(

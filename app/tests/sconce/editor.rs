@@ -332,7 +332,9 @@ fn a_picture_gone_white_is_offered_the_meter_and_a_click_focuses() {
     let project = Project::new(false);
     let mut user = User::open(&project, "room.glb");
     let picture = user.picture();
+    user.bench().emit(sconce::command::change_settings("Set", |settings| settings.exposure.ev = -0.123456));
     user.fill("Viewport exposure", "14");
+    assert_eq!(user.session().document().settings().exposure.ev, 14.0);
     assert!(user.sees("nearly white"));
     user.click("Meter Again");
     assert!(!user.sees("nearly white") && user.picture() == picture);

@@ -92,7 +92,7 @@ fn what_is_not_edited_is_kept_and_what_gltf_lacks_is_said() {
     let notes = String::from_utf8_lossy(&output.stderr);
     assert!(
         output.status.success()
-            && ["'Key' is a wide spot", "looks", "excludes", "shadows"].iter().all(|it| notes.contains(it)),
+            && ["area lights (1)", "looks", "excludes", "shadows"].iter().all(|it| notes.contains(it)),
         "{notes}"
     );
     let written = json_of(&project.path("out.glb"));

@@ -152,7 +152,9 @@ impl User {
     /// Types over the focused field, and presses Enter.
     pub fn enter(&mut self, text: &str) {
         self.harness.key_press_modifiers(CTRL, Key::A);
-        self.harness.event(Event::Text(text.into()));
+        // A frame passes between the first letter and the rest.
+        let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+        [first, rest].into_iter().for_each(|part| self.harness.event(Event::Text(part.into())));
         self.press(PLAIN, Key::Enter);
     }
 

@@ -82,7 +82,7 @@ impl Outline<'_> {
 
     fn draw(&mut self, bench: &Workbench) {
         let (ui, screen, session, color) = (self.ui, self.screen, bench.session(), theme::ACCENT);
-        let (faint, values) = (color.gamma_multiply(0.5), session.values(self.light));
+        let (faint, values) = (color.gamma_multiply(0.7), session.values(self.light));
         let (at, rotation) = pose(&session.tree().world_from_local(session.document(), self.light));
         let [x, y, ahead] = [DVec3::X, DVec3::Y, DVec3::NEG_Z].map(|axis| rotation * axis);
         let [right, up] = [DVec3::X, DVec3::Y].map(|axis| screen.camera.rotation * axis);

@@ -19,6 +19,10 @@ impl Meter {
         let Some(pointer) = response.hover_pos().filter(|_| bench.tools.meter && !response.dragged()) else {
             return;
         };
+        // Beyond the wipe lies another look, which is not what would be read.
+        if bench.display.wipe.is_some_and(|(_, share)| pointer.x > egui::lerp(screen.rect.x_range(), share)) {
+            return;
+        }
         let (frame, pixel) = (bench.display.frames(), screen.pixel(pointer));
         self.reading.take_if(|(read, at, _)| (*read, *at) != (frame, pixel));
         let (.., text) = self.reading.get_or_insert_with(|| (frame, pixel, read(bench, pixel)));

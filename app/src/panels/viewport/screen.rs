@@ -54,6 +54,7 @@ impl Screen {
     /// Joins points in the world, leaving out what is behind the camera.
     pub fn line(&self, ui: &Ui, points: impl IntoIterator<Item = DVec3>, color: Color32) {
         let points: Vec<DVec3> = points.into_iter().collect();
+        let mut segments = Vec::new();
         for pair in points.windows(2) {
             let depths = [self.divisor(pair[0]), self.divisor(pair[1])];
             let near = depths[0].max(depths[1]) * 0.01;
@@ -61,8 +62,12 @@ impl Screen {
             if let [Some(a), Some(b)] =
                 [0, 1].map(|end| self.project(if depths[end] < near { cut } else { pair[end] }))
             {
-                ui.painter().line_segment([a, b], Stroke::new(1.2, color));
+                segments.push([a, b]);
             }
+        }
+        // A dark edge keeps the line visible over a bright picture.
+        for stroke in [Stroke::new(3.0, Color32::from_black_alpha(color.a() / 2)), Stroke::new(1.3, color)] {
+            ui.painter().extend(segments.iter().map(|ends| egui::Shape::line_segment(*ends, stroke)));
         }
     }
 
