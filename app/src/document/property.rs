@@ -230,7 +230,16 @@ pub(super) const SUFFIXES: [(&str, &str); 5] =
 
 /// A key's word as the start of a line.
 pub fn caption(word: &str) -> String {
-    let is_short_for = ["aa", "ao", "dof", "ev", "gi", "ies", "ior", "lod", "lut", "ssaa", "ssr", "taa"];
+    let word = match word {
+        "aa" => "anti-aliasing",
+        "ao" => "ambient occlusion",
+        "dof" => "depth of field",
+        "gi" => "bounce light",
+        "lod" => "level of detail",
+        "ssr" => "reflections",
+        word => word,
+    };
+    let is_short_for = ["ev", "ies", "ior", "lod", "lut", "ssaa", "taa"];
     let words: Vec<String> = word
         .split('_')
         .map(|it| if is_short_for.contains(&it) { it.to_uppercase() } else { it.into() })
