@@ -37,7 +37,7 @@ class Bench:
     args: argparse.Namespace
 
     def scene(self, recipe: str) -> Path:
-        kind, *flags = [*recipe.split(), "--seed", str(self.args.seed)]
+        kind, *flags = f"{recipe} --seed {self.args.seed}".split()
         path: Path = self.args.work / ("-".join([kind, *flags[1::2]]) + ".glb")
         if not path.exists():
             generator = Path(__file__).with_name("make_scene.py")

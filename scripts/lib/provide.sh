@@ -72,10 +72,10 @@ provide_window_libraries() {
     done
 }
 
-# provide_program PROGRAM DEBIAN_PACKAGE CONDA_PACKAGE
+# provide_program PROGRAM DEBIAN_PACKAGE [CONDA_PACKAGE]
 provide_program() {
     have "$1" && return
-    [ -x "$tools/$1/bin/$1" ] || { install_packages "$2" && return; } || conda_environment "$1" "$3" || {
+    [ -x "$tools/$1/bin/$1" ] || { install_packages "$2" && return; } || { [ $# = 3 ] && conda_environment "$1" "$3"; } || {
         say "$1 is missing: install $2"
         return 1
     }

@@ -266,7 +266,7 @@ impl Workbench {
 
     fn apply_queue(&mut self) {
         for command in std::mem::take(&mut self.queue) {
-            if self.parked.is_none() {
+            if !self.is_opening() {
                 let selection = self.selection();
                 self.session.continue_gesture(command);
                 if !self.session.selection().is_empty() && self.session.selection() != selection {

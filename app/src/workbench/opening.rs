@@ -212,12 +212,11 @@ impl Workbench {
         let paths: Vec<PathBuf> =
             self.context.input(|input| input.raw.dropped_files.iter().map(|it| it.path().into()).collect());
         if !paths.is_empty() {
-            self.drop_files(paths);
+            self.dropped
+                .get_or_insert_with(|| (Vec::new(), self.context.time() + DROP_DELAY_S))
+                .0
+                .extend(paths);
         }
-    }
-
-    pub fn drop_files(&mut self, paths: Vec<PathBuf>) {
-        self.dropped.get_or_insert_with(|| (Vec::new(), self.context.time() + DROP_DELAY_S)).0.extend(paths);
     }
 
     /// A file that was just dropped on this part of the window.

@@ -1,6 +1,6 @@
 //! The editor, worked through its interface.
 
-use egui::{Key, Modifiers, vec2};
+use egui::{Key, vec2};
 use glam::DVec3;
 use sconce::document::keys::*;
 use sconce::document::{Kind, material_keys};
@@ -10,8 +10,20 @@ use crate::fixture::*;
 use crate::scene_files::FORMAT_1;
 use crate::user::{CTRL, PLAIN, User};
 
-const TABLE_TOP: DVec3 = DVec3::new(0.0, 0.85, -0.5);
-const RIGHT_LEG: DVec3 = DVec3::new(0.5, 0.2, -0.1);
+pub const TABLE_TOP: DVec3 = DVec3::new(0.0, 0.85, -0.5);
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
 
 fn path(project: &Project, name: &str) -> String {
     project.path(name).display().to_string()
@@ -92,86 +104,6 @@ fn an_artist_lights_a_model_and_hands_it_on() {
 }
 
 #[test]
-fn clicks_go_through_to_a_piece_which_the_gizmo_moves_in_one_step() {
-    let project = Project::new(true);
-    let mut user = User::open(&project, "room.glb");
-    user.press(PLAIN, Key::Q);
-    let at = user.at(RIGHT_LEG);
-    for expected in ["Table", "Oak", "Oak piece"] {
-        user.click_at(at, PLAIN);
-        assert!(user.selection()[0].starts_with(expected), "{:?}", user.selection());
-    }
-    let (piece, other) = (leg(user.session(), 1.0), leg(user.session(), -1.0));
-    assert_eq!(user.session().selection(), [piece]);
-    let (start, steps, before) =
-        (center(user.session(), piece), user.session().history().done(), user.session().document().clone());
-
-    user.press(PLAIN, Key::W);
-    let (pivot, along) = (user.at(start), (user.at(start + DVec3::X * 0.1) - user.at(start)).normalized());
-    let camera = user.bench().viewpoint.camera;
-    user.drag(pivot + along * 50.0, pivot + along * 110.0);
-    let moved = center(user.session(), piece) - start;
-    assert!(moved.x > 0.3 && moved.with_x(0.0).length() < 1e-5, "{moved}");
-    assert_eq!((user.session().history().done(), user.bench().viewpoint.camera), (steps + 1, camera));
-    user.press(CTRL, Key::Z);
-    assert_eq!(user.session().document(), &before);
-
-    let other_at = user.at(RIGHT_LEG.with_x(-0.5));
-    user.click_at(other_at, Modifiers::SHIFT);
-    assert_eq!(user.session().selection(), [piece, other]);
-    let y = user.find_all("Position")[1].center();
-    user.click_at(y, PLAIN);
-    user.enter("25 cm");
-    assert_eq!([piece, other].map(|leg| user.session().values(leg).vector(POSITION)), [DVec3::Y * 0.25; 2]);
-    user.click("Reset Position");
-    assert_eq!(user.session().document(), &before);
-}
-
-#[test]
-fn lights_are_placed_by_their_effect_and_shaped_by_handles() {
-    let project = Project::new(true);
-    let mut user = User::open(&project, "room.glb");
-    let lamp = first(user.session(), "Lamp");
-    let place = |user: &User| user.session().tree().world_from_local(user.session().document(), lamp);
-    user.bench().navigate(|view| view.zoom(view.focus(), 1.3));
-    user.settle();
-    let icon = user.at(place(&user).translation);
-    user.click_at(icon, PLAIN);
-    assert_eq!(user.selection(), ["Lamp"]);
-
-    let handle = user.find("Range handle").center();
-    user.drag(handle, handle + vec2(-20.0, 20.0));
-    assert!(user.session().values(lamp).number(RANGE) > 1.0);
-
-    user.press(PLAIN, Key::P);
-    let spot = DVec3::new(1.0, 0.0, 1.5);
-    let at = user.at(spot);
-    user.click_at(at, PLAIN);
-    let half = (place(&user).translation - spot).normalize()
-        + (user.bench().viewpoint.camera.position - spot).normalize();
-    assert!(half.normalize().y > 0.999, "{half}");
-    user.press(PLAIN, Key::Escape);
-
-    let view = user.bench().viewpoint.camera;
-    user.press(PLAIN, Key::Num0);
-    let (before, middle) = (place(&user), user.find("Picture").center());
-    user.drag(middle, middle + vec2(40.0, 0.0));
-    assert!(
-        place(&user).translation.abs_diff_eq(before.translation, 1e-5)
-            && place(&user).z_axis.dot(before.z_axis) < 0.999
-    );
-    user.click("Done");
-    assert_eq!(user.bench().viewpoint.camera, view);
-
-    let top = first(user.session(), "Стекло 玻璃");
-    user.bench().select(vec![lamp, top]);
-    user.command("fit light");
-    let values = user.session().values(lamp);
-    assert_eq!((values.text(KIND), values.pair(SIZE)), ("rect", glam::DVec2::new(1.6, 1.0)));
-    assert!(place(&user).translation.abs_diff_eq(TABLE_TOP, 0.01));
-}
-
-#[test]
 fn the_outliner_searches_hides_and_reparents() {
     let project = Project::new(true);
     let mut user = User::open(&project, "room.glb");
@@ -230,7 +162,7 @@ fn a_missing_model_is_relinked_and_files_can_be_dropped() {
     image::RgbImage::from_pixel(8, 4, [40, 90, 200].into()).save(project.path("blue.png")).unwrap();
     let drop = |user: &mut User, name: &str, at: egui::Pos2| {
         user.harness.hover_at(at);
-        user.bench().drop_files(vec![project.path(name)]);
+        user.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(project.path(name))));
         user.harness.run_steps(6);
         user.settle();
     };

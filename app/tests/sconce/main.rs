@@ -9,5 +9,6 @@ mod image_commands;
 mod random_edits;
 mod scene_files;
 mod user;
+mod viewport;
 #[cfg(target_os = "linux")]
 mod window;
