@@ -17,5 +17,5 @@ void main() {
         float mip = p.samples == 1u ? 0.0 : 0.5 * log2(sample_sr / texel_sr) + 0.5;
         if (to_light.z > 0.0) sum += vec4(filtered(p.source, basis * to_light, mip).rgb, 1.0) * to_light.z;
     }
-    store(p.target, ivec3(gl_GlobalInvocationID), vec4(min(sum.rgb / (sum.w * prefilter_scale(AT(p.harmonics, 0))), 65000.0), 1.0));
+    store(p.target, ivec3(gl_GlobalInvocationID), vec4(min(sum.rgb / (sum.w * prefilter_scale(AT(p.mean, 0))), 65000.0), 1.0));
 }

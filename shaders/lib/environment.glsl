@@ -10,15 +10,12 @@ vec3 map_direction(vec3 direction) {
 
 // What a white diffuse surface with that normal returns.
 vec3 environment_diffuse(vec3 normal) {
-    float basis[9] = harmonics(map_direction(normal));
-    vec3 radiance = vec3(0.0);
-    [[unroll]] for (int index = 0; index < 9; index++) radiance += AT(p.lighting.environment.harmonics, index) * basis[index];
-    return max(radiance, 0.0) * p.lighting.environment.intensity;
+    return filtered(p.lighting.environment.diffuse, map_direction(normal), 0.0).rgb * p.lighting.environment.intensity;
 }
 
 vec3 environment_blurred(vec3 direction, float roughness) {
     float mip = mip_fraction_of(roughness) * float(SPECULAR_MIPS - 1u);
-    float scale = prefilter_scale(AT(p.lighting.environment.harmonics, 0)) * p.lighting.environment.intensity;
+    float scale = prefilter_scale(AT(p.lighting.environment.mean, 0)) * p.lighting.environment.intensity;
     return filtered(p.lighting.environment.specular, map_direction(direction), mip).rgb * scale;
 }
 

@@ -1,4 +1,4 @@
-// Functions of direction: lat-long images, cubes and spherical harmonics.
+// Functions of direction: lat-long images and cubes.
 
 #include "lib/math.glsl"
 
@@ -20,13 +20,6 @@ vec3 cube_point(vec2 texel, uint face, uint side) {
     return face < 2u ? vec3(s, -a.y, -s * a.x) : face < 4u ? vec3(a.x, s, s * a.y) : vec3(s * a.x, -a.y, s);
 }
 
-// The real harmonics of bands 0 to 2.
-float[9] harmonics(vec3 d) {
-    return float[9](
-        0.282095, 0.488603 * d.y, 0.488603 * d.z, 0.488603 * d.x, 1.092548 * d.x * d.y, 1.092548 * d.y * d.z,
-        0.315392 * (3.0 * d.z * d.z - 1.0), 1.092548 * d.x * d.z, 0.546274 * (d.x * d.x - d.y * d.y));
-}
-
 // An environment map, which is either a lat-long image or a cube. `texel_rad` is the detail wanted.
 vec3 sample_map(Sampled lat_long, SampledCube cube, vec3 direction, float texel_rad) {
     vec3 radiance;
@@ -40,8 +33,8 @@ vec3 sample_map(Sampled lat_long, SampledCube cube, vec3 direction, float texel_
     return mix(clamp(radiance, 0.0, 1e12), vec3(0.0), isnan(radiance));
 }
 
-// The prefiltered cube holds half floats, in units that follow the map's first harmonic.
-float prefilter_scale(vec3 first_harmonic) { return max(max3(first_harmonic), 1e-30); }
+// The prefiltered cube holds half floats, in units that follow the map's mean.
+float prefilter_scale(vec3 mean) { return max(max3(mean), 1e-30); }
 
 // The roughness that each mip of the prefiltered cube stands for, as a fraction of the last mip.
 float mip_fraction_of(float roughness) { return roughness * (2.0 - roughness); }

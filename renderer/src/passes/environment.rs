@@ -1,4 +1,4 @@
-//! Light from far away: the daytime sky or a map, as spherical harmonics for diffuse surfaces and a
+//! Light from far away: the daytime sky or a map, as a cosine-filtered cube for diffuse surfaces and a
 //! GGX-prefiltered cube for specular ones. Both are made again only when their source changes.
 
 use std::f32::consts::PI;
@@ -25,7 +25,9 @@ params! {
     pub struct EnvironmentLight {
         map: EnvironmentMap,
         specular: SampledCube,
-        harmonics: Read<Vec3>,
+        diffuse: SampledCube,
+        /// Its radiance over all directions.
+        mean: Read<Vec3>,
         /// The cosine and sine of its rotation.
         turn: Vec2,
         intensity: f32,
@@ -40,19 +42,19 @@ params! {
     struct Resample { map: EnvironmentMap, cube: Storage }
 }
 params! {
-    struct Prefilter { source: SampledCube, harmonics: Read<Vec3>, mip_fraction: f32, samples: u32, target: Storage }
+    struct Prefilter { source: SampledCube, mean: Read<Vec3>, mip_fraction: f32, samples: u32, target: Storage }
 }
 params! {
-    struct Project { source: Sampled, harmonics: Write<Vec3> }
+    struct Convolve { source: Sampled, mean: Write<Vec3>, target: Storage }
 }
 
 const DAYLIGHT: Compute<Daylight> = Compute::new("sky");
 const RESAMPLE: Compute<Resample> = Compute::new("environment_cube");
 const PREFILTER: Compute<Prefilter> = Compute::new("environment_specular");
-const PROJECT: Compute<Project> = Compute::with_group("environment_diffuse", 64, 1);
+const CONVOLVE: Compute<Convolve> = Compute::new("environment_diffuse");
 
 const SKY_SIZE: UVec2 = UVec2::new(256, 128);
-const HARMONICS_SIDE: u32 = 16;
+const DIFFUSE_SIDE: u32 = 16;
 
 #[derive(Clone)]
 enum Source {
@@ -77,7 +79,8 @@ pub struct Prepared {
     generation: u64,
     map: Image,
     specular: Image,
-    harmonics: Buffer<Vec3>,
+    diffuse: Image,
+    mean: Buffer<Vec3>,
 }
 
 /// The source, and the factor on its values.
@@ -129,14 +132,17 @@ fn prepare(frame: &mut Frame, source: Source) -> Result<Prepared> {
     )?;
     frame.downsample(&cube, 1);
 
-    let harmonics = Buffer::new(frame.gpu, "environment harmonics", 9)?;
-    let small = cube.sampled_mip((side / HARMONICS_SIDE).ilog2());
-    frame.dispatch(PROJECT, UVec2::ONE, Project { source: small, harmonics: harmonics.write() })?;
+    let mean = Buffer::new(frame.gpu, "environment mean", 1)?;
+    let small = cube.sampled_mip((side / DIFFUSE_SIDE).ilog2());
+    let diffuse = Desc::new(Format::RGBA32F, UVec2::splat(DIFFUSE_SIDE), None).shape(Shape::Cube);
+    let diffuse = frame.unnamed_image("diffuse environment", diffuse)?;
+    let params = Convolve { source: small, mean: mean.write(), target: diffuse.storage() };
+    frame.dispatch_layers(CONVOLVE, diffuse.size().extend(6), params)?;
     let specular = frame.unnamed_image("environment", desc(Format::RGBA16F).mips(SPECULAR_MIPS))?;
     for mip in 0..SPECULAR_MIPS {
         let params = Prefilter {
             source: cube.sampled_cube(),
-            harmonics: harmonics.read(),
+            mean: mean.read(),
             mip_fraction: mip as f32 / (SPECULAR_MIPS - 1) as f32,
             // Wider lobes need more samples, and their mips have fewer texels.
             samples: if mip == 0 { 1 } else { 16 << mip },
@@ -144,7 +150,7 @@ fn prepare(frame: &mut Frame, source: Source) -> Result<Prepared> {
         };
         frame.dispatch_layers(PREFILTER, specular.mip_size(mip).extend(6), params)?;
     }
-    Ok(Prepared { source, generation: frame.shader_generation(), map, specular, harmonics })
+    Ok(Prepared { source, generation: frame.shader_generation(), map, specular, diffuse, mean })
 }
 
 pub fn light(
@@ -169,7 +175,8 @@ pub fn light(
     Ok(EnvironmentLight {
         map: map_of(&prepared.map),
         specular: prepared.specular.sampled_cube(),
-        harmonics: prepared.harmonics.read(),
+        diffuse: prepared.diffuse.sampled_cube(),
+        mean: prepared.mean.read(),
         turn: Vec2::from_angle(rotation_rad),
         intensity: (factor * scene.environment.intensity).max(0.0),
     })

@@ -60,6 +60,7 @@ fn a_posed_mesh_and_its_shadow_equal_one_posed_beforehand_wherever_it_goes() {
     }
     let full = stage.renderer.report().stats.triangles_drawn;
     request.settings.lod.error_px = 1.0;
+    request.camera.position -= request.camera.forward() * 30.0;
     stage.render(&mut scene, &request);
     let simplified = stage.renderer.report().stats.triangles_drawn;
     assert!(simplified * 4 < full, "{simplified} of {full} triangles are drawn");

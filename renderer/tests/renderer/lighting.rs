@@ -100,9 +100,8 @@ fn a_map_has_plus_x_in_its_middle_and_a_small_sun_in_it_does_not_ring() {
     let [front, side, back] =
         [[3.0, 0.0, 0.0], [0.0, 0.0, 3.0], [-3.0, 0.0, 0.0]].map(|eye| facing(&mut scene, eye));
     let expected = 100.0 * (std::f32::consts::PI / 16.0).powi(2) / std::f32::consts::PI;
-    // Three bands that never go negative can reach three quarters of a small light's peak.
-    assert!((0.65..1.0).contains(&(front / expected)), "{front} of {expected}");
-    assert!(side < 0.31 * front && back < 0.02 * front, "{front} {side} {back}");
+    assert!((front / expected - 1.0).abs() < 0.15, "{front} of {expected}");
+    assert!(side < 0.1 * front && back < 0.02 * front, "{front} {side} {back}");
     // A quarter turn about +Y takes +X to -Z.
     scene.environment.rotation_rad = std::f32::consts::FRAC_PI_2;
     assert!((facing(&mut scene, [0.0, 0.0, -3.0]) / front - 1.0).abs() < 0.03);
