@@ -1,5 +1,6 @@
 //! Tests of the whole program: its documents, its commands and its window.
 
+mod animation;
 mod command_line;
 mod editing;
 mod editor;
@@ -7,6 +8,7 @@ mod export;
 mod fixture;
 mod image_commands;
 mod random_edits;
+mod sample_models;
 mod scene_files;
 mod user;
 mod viewport;

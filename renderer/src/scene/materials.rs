@@ -62,6 +62,7 @@ shared! {
     /// A normal map with no third channel.
     const BINDING_TWO_CHANNELS: u32 = 1 << 25;
     const BINDING_SIGNED: u32 = 1 << 26;
+    const BINDING_ANISOTROPIC: u32 = 1 << 27;
     const SLOT_COUNT: u32 = Slot::ALL.len() as u32;
     const SLOT_BASE_COLOR: u32 = Slot::BaseColor as u32;
     const SLOT_METALLIC_ROUGHNESS: u32 = Slot::MetallicRoughness as u32;
@@ -161,6 +162,12 @@ fn sampler(file: Sampler, filter: TextureFilter) -> SamplerDesc {
     let smooth =
         sampler.magnify == Filter::Linear && sampler.minify == Filter::Linear && sampler.mips.is_some();
     SamplerDesc { sampler, anisotropic: filter == TextureFilter::File && smooth }
+}
+
+/// Lavapipe's anisotropic filter takes its direction from neighbouring threads, whatever gradients it is
+/// given, and so smears every texture seam.
+pub(super) fn needs_own_anisotropy(frame: &Frame) -> bool {
+    frame.gpu.info().software
 }
 
 pub struct Materials {
@@ -284,12 +291,15 @@ impl Materials {
             return Ok(None);
         };
         let format = scene.images[binding.image as usize].format;
+        let mut sampler = sampler(binding.sampler, self.filter);
         let flags = flags([
+            (sampler.anisotropic, BINDING_ANISOTROPIC),
             (binding.uv_set == 1, BINDING_SECOND_UV),
             (format.channels() == 2, BINDING_TWO_CHANNELS),
             (format.is_signed(), BINDING_SIGNED),
         ]);
-        let sampler = frame.gpu.sampler(sampler(binding.sampler, self.filter))?;
+        sampler.anisotropic &= !needs_own_anisotropy(frame);
+        let sampler = frame.gpu.sampler(sampler)?;
         let [u_axis, v_axis, origin] = binding.texture_from_uv.to_cols_array_2d().map(Vec2::from);
         Ok(Some(BindingData {
             slots: image.raw.sampled_slot | sampler << 16 | flags,

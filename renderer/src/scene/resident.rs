@@ -10,11 +10,11 @@ use super::deform::Deformer;
 use super::geometries::{Geometries, GeometryData};
 use super::instances::{INSTANCE_BLENDS, INSTANCE_TINTS, InstanceData, Instances};
 use super::lights::Lights;
-use super::materials::{BindingData, MaterialData, Materials};
+use super::materials::{BindingData, MaterialData, Materials, needs_own_anisotropy};
 use super::{LightData, LightSummary, Scene, WorldBox};
 use crate::Result;
 use crate::frame::{Frame, Read};
-use crate::shader::params;
+use crate::shader::{Variant, params};
 
 params! {
     /// What shaders know as `p.scene`. Geometry and textures, which they reach through these, are
@@ -33,6 +33,7 @@ params! {
         pub lights: Read<LightData>,
         light_planes: Read<Vec4>,
         any_moved: bool,
+        own_anisotropy: Variant,
     }
 }
 
@@ -136,6 +137,7 @@ impl Resident {
             bindings: self.materials.bindings.buffer().read(),
             lights: self.lights.records.buffer().read(),
             light_planes: self.lights.planes.buffer().read(),
+            own_anisotropy: needs_own_anisotropy(frame).into(),
             any_moved: self.instances.any_moved(),
         };
         Ok(Contents {

@@ -131,3 +131,22 @@ fn white_layers_neither_make_nor_lose_light_in_a_furnace() {
         picture.texels.iter().for_each(|it| assert_near(&format!("{material:?}"), it.truncate(), Vec3::ONE));
     }
 }
+
+#[test]
+fn filtering_does_not_reach_across_a_seam() {
+    let mut stage = Stage::new();
+    let mut scene = dark_scene();
+    // Two white ends, and black between them that no triangle uses.
+    let texel = |at: u32| Vec4::splat(f32::from(!(64..192).contains(&(at % 256))));
+    scene
+        .images
+        .push(Arc::new(Texture::from_rgba32f(UVec2::splat(256), (0..256 * 256).map(texel).collect())));
+    for (x, u) in [(-1.9, 0.08), (2.1, 0.83)] {
+        let mut side = shapes::plane(4.0, 1);
+        side.uvs[0].iter_mut().for_each(|uv| uv.x = u + uv.x * 0.09);
+        let material = Material { textures: vec![(Slot::BaseColor, Binding::new(0))], ..matte([1.0; 3]) };
+        add(&mut scene, side, material, at(x, 0.0, 0.0));
+    }
+    let picture = stage.render(&mut scene, &request([0.0, 2.0, 0.4], [0.0; 3], [64, 64], View::Albedo));
+    picture.texels.iter().for_each(|it| assert_near("albedo", it.truncate(), Vec3::ONE));
+}

@@ -11,7 +11,7 @@ use sconce_assets::sprite;
 use sconce_assets::texture::{Pixels, Texture};
 use sconce_renderer::Request;
 use sconce_renderer::scene::{Instance, Scene, Sprite};
-use sconce_renderer::settings::{RasterPath, TextureFilter, View};
+use sconce_renderer::settings::{RasterPath, View};
 
 use crate::stage::*;
 
@@ -170,12 +170,6 @@ fn a_mask_keeps_its_coverage_however_far_away() {
     }
 }
 
-/// Where a footprint is round, rounding decides how many samples anisotropic filtering takes.
-fn bilinear(mut request: Request) -> Request {
-    request.settings.texture.filter = TextureFilter::Bilinear;
-    request
-}
-
 fn disc(color: Vec3) -> Texture {
     image(64, |uv| color.extend((0.35 - uv.distance(Vec2::splat(0.5))) * 32.0))
 }
@@ -194,7 +188,7 @@ fn sprites_shade_a_fraction_of_what_blended_quads_do_for_the_same_picture() {
             at(spot.x * 8.0, spot.y * 8.0, spot.z) * DAffine3::from_scale(DVec3::splat(0.6));
         Instance::new(index % 3, index % 3, world_from_local)
     }));
-    let mut request = bilinear(request([0.0, 0.0, 4.0], [0.0; 3], [160, 160], View::Radiance));
+    let mut request = request([0.0, 0.0, 4.0], [0.0; 3], [160, 160], View::Radiance);
     let mut draw = |scene: &mut Scene, request: &Request| {
         let picture = stage.render(scene, request);
         let counted = stage.renderer.report().stats.fragments;
@@ -229,9 +223,8 @@ fn sprites_in_one_place_follow_their_layers_and_may_face_the_camera() {
             layer,
         });
     }
-    let mut from = |scene: &mut Scene, eye| {
-        stage.render(scene, &bilinear(request(eye, [0.0; 3], [33, 33], View::Radiance)))
-    };
+    let mut from =
+        |scene: &mut Scene, eye| stage.render(scene, &request(eye, [0.0; 3], [33, 33], View::Radiance));
     for eye in [[0.0, 0.0, -2.0], [1.0, 0.5, 1.5]] {
         assert_eq!(pixel(&from(&mut scene, eye), 16, 16), Vec3::Y.extend(1.0));
     }
