@@ -12,7 +12,7 @@ use crate::texture::{Error, Pixels, Texture};
 
 const SIDES: usize = 16;
 /// Filtering spreads alpha past the last visible texel, and mips spread it further. As a share of the height.
-const MARGIN: f32 = 1.0 / 64.0;
+const MARGIN: f32 = 1.0 / 16.0;
 
 /// Keeps the part of a convex polygon that reaches no further than `reach` in a direction.
 fn clip(polygon: &[Vec2], direction: Vec2, reach: f32) -> Vec<Vec2> {
