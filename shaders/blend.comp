@@ -30,7 +30,7 @@ uvec2 composite(ivec2 pixel, uint index) {
         Hit hit = hit_at(pixel, id_of(fragment));
         Surface surface = evaluate_material(hit.triangle, hit.material, hit.point);
         float alpha = (hit.material.flags & MATERIAL_BLENDED) != 0u ? saturate(surface.alpha) : 1.0;
-        vec3 light = total(shade(surface, Surroundings(pixel, hit.triangle.instance.light_groups, 1.0))) * alpha;
+        vec3 light = total(shade(surface, Surroundings(pixel, hit.triangle.instance.light_groups, 1.0, NOT_TRACED))) * alpha;
         color += light * (uncovered + through_glass);
         vec3 passing = vec3(0.0);
 #if REFRACTION

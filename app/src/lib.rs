@@ -4,6 +4,7 @@
 //! -> document`. The command line and the editor both reach an image through [`output`].
 
 pub mod actions;
+pub mod bake;
 pub mod cli;
 pub mod command;
 pub mod document;

@@ -51,6 +51,11 @@ impl Camera {
         }
     }
 
+    /// The section plane for points relative to the camera, or zero.
+    pub(crate) fn relative_section(&self) -> Vec4 {
+        self.section.map_or(Vec4::ZERO, |plane| plane.with_w(plane.dot(self.position.extend(1.0))).as_vec4())
+    }
+
     /// The nearest and farthest distances along the view axis that the projection holds.
     pub(crate) fn depth_range_m(&self, scene: WorldBox) -> (f32, f32) {
         let radius = scene.radius().max(1e-9);

@@ -30,6 +30,8 @@ pub enum Error {
     NoTarget { name: String, nearest: String },
     #[error("{0}")]
     Lut(String),
+    #[error(transparent)]
+    Cancelled(#[from] sconce_assets::progress::Cancelled),
     #[error("nothing has been drawn yet")]
     NothingDrawn,
 }

@@ -7,7 +7,7 @@ use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
     ao, blend, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, overlay, post,
-    resolve, ssr, views, visibility,
+    probes, reference, resolve, ssr, traced_shadows, views, visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -22,6 +22,9 @@ pub struct History {
     cascades: cascades::History,
     pub local_shadows: local_shadows::History,
     environment: Option<environment::Prepared>,
+    rays: crate::rays::Structures,
+    pub probes: probes::History,
+    reference: reference::History,
     pub post: post::History,
     /// Whether exposure has been metered on a complete picture.
     pub metered: bool,
@@ -63,7 +66,7 @@ pub fn draw(
         blend::list(frame, contents, &viewpoint, (&visibility, &hiz), route, &mut history.blended)
     })?;
     let lit_range = blended.as_ref().map_or(&hiz, |layers| &layers.lit_range);
-    let lighting = Lighting {
+    let mut lighting = Lighting {
         lobes: contents.has_lobes.into(),
         bins: light_bins::build(frame, contents, &eye, lit_range)?,
         cascades: frame.scoped("cascades", |frame| {
@@ -80,13 +83,38 @@ pub fn draw(
         ambient_occlusion: ao::measure(frame, &eye, &gbuffer, sampling.seed)?,
         suns: frame.upload(&contents.lights.suns)?,
         any_excludes: contents.lights.any_excludes,
+        probes: Default::default(),
+        traced_shadows: Sampled::default(),
     };
-    let shading = Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
+
+    let (reference, traces_shadows) = (
+        frame.settings.reference.enabled,
+        frame.settings.shadows.ray_traced && frame.settings.shadows.enabled,
+    );
+    let needs_rays = history.probes.prepare(frame, scene, contents)? || reference || traces_shadows;
+    let rays =
+        if needs_rays && contents.is_complete { history.rays.update(frame, scene, contents)? } else { None };
+    lighting.probes = history.probes.update(frame, (scene, contents), &lighting, rays.as_ref())?;
+    let mut shading =
+        Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
+    if let Some(rays) = rays.as_ref().filter(|_| traces_shadows) {
+        shading.lighting.traced_shadows = traced_shadows::draw(frame, &shading, rays, sampling.seed)?;
+    }
     let radiance = lighting::shade(frame, &shading)?;
     ssr::reflect(frame, &shading, &radiance)?;
     if let Some(layers) = &blended {
         blend::composite(frame, contents, &shading, layers, &radiance)?;
     }
+    if let Some(rays) = rays.as_ref().filter(|_| reference) {
+        reference::trace(
+            frame,
+            (scene, request, contents.uploads),
+            (&shading, rays),
+            &radiance,
+            &mut history.reference,
+        )?;
+    }
+    probes::show(frame, &shading, &radiance)?;
 
     let metered_ev = post::meter::measure(frame, &radiance, !history.metered)?;
     let picture = match request.view {

@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use sconce_assets::progress::Progress;
+
 use crate::frame::{Frames, Image};
 use crate::gpu::Gpu;
 use crate::passes::raster::Route;
-use crate::passes::{blend, crossover, queues, seen_clusters, visibility};
+use crate::passes::{blend, crossover, probes, queues, seen_clusters, visibility};
 use crate::pipeline::{self, Drawn, History};
-use crate::scene::{Resident, Scene};
-use crate::settings::RasterPath;
+use crate::scene::{Resident, Scene, WorldBox};
+use crate::settings::{AaMode, RasterPath};
 use crate::shader::{Library, Wake};
-use crate::{AtlasOwner, Error, MAX_SIDE, Report, Request, Result, ShaderError};
+use crate::{AtlasOwner, Bake, Error, MAX_SIDE, Report, Request, Result, ShaderError};
 
 /// About two milliseconds of copying.
 const UPLOAD_BUDGET: u64 = 16 << 20;
@@ -46,6 +48,8 @@ pub struct Renderer {
     meter_from: u64,
     /// How many frames in a row had a list that could grow no more.
     failures: u32,
+    /// A saved bake, until the next frame takes it.
+    offered: Option<Bake>,
     crossover_px: Option<f32>,
     report: Report,
     gpu: Arc<Gpu>,
@@ -61,6 +65,7 @@ impl Renderer {
             history: History::default(),
             meter_from: 1,
             failures: 0,
+            offered: None,
             crossover_px: None,
             report: Report::default(),
             gpu,
@@ -83,8 +88,19 @@ impl Renderer {
         Ok(())
     }
 
-    /// Draws, and waits, until the whole scene has arrived and no list has overflowed.
+    /// Draws, and waits, until the whole scene has arrived, no list has overflowed, and any bake or path
+    /// tracing has finished.
     pub fn draw_complete(&mut self, scene: &mut Scene, request: &Request) -> Result<()> {
+        self.draw_with_progress(scene, request, &Progress::default())
+    }
+
+    /// The same, reporting long work as stages of a thousand units, and stopping if it is cancelled.
+    pub fn draw_with_progress(
+        &mut self,
+        scene: &mut Scene,
+        request: &Request,
+        progress: &Progress,
+    ) -> Result<()> {
         loop {
             self.draw_with_budget(scene, request, COMPLETING_UPLOAD_BUDGET)?;
             self.wait()?;
@@ -93,6 +109,10 @@ impl Renderer {
             }
             if self.is_complete() {
                 return Ok(());
+            }
+            if let Some((work, done)) = self.frames.latest.progress {
+                progress.begin(work, 1000);
+                progress.advance((done * 1000.0) as u64)?;
             }
             if let Some(error) = self.frames.latest.failure.take().filter(|_| self.failures > MOST_FAILURES) {
                 return Err(error);
@@ -113,6 +133,12 @@ impl Renderer {
     }
 
     fn draw_with_budget(&mut self, scene: &mut Scene, request: &Request, budget: u64) -> Result<()> {
+        let mut request = std::borrow::Cow::Borrowed(request);
+        if request.settings.reference.enabled {
+            // Its paths already cover each pixel.
+            request.to_mut().settings.aa.mode = AaMode::None;
+        }
+        let request = &*request;
         let (size, path) = (request.size, request.settings.raster.path);
         if size.min_element() == 0 || size.max_element() > MAX_SIDE {
             return Err(Error::Limit(format!(
@@ -130,12 +156,14 @@ impl Renderer {
 
         self.history.post.lut.refresh(&request.settings);
         self.last = None;
-        let (resident, history) = (&mut self.resident, &mut self.history);
+        let (resident, history, offered) = (&mut self.resident, &mut self.history, &mut self.offered);
         let drawn = self.frames.draw(&request.settings, request.time_passes, |frame| {
             let resident = match resident {
                 Some(resident) => resident,
                 None => resident.insert(Resident::new(frame, scene)?),
             };
+            frame.may_wait = budget == COMPLETING_UPLOAD_BUDGET;
+            history.probes.offered = offered.take().or(history.probes.offered.take());
             scene.turn_sprites(&request.camera);
             let contents = resident.update(frame, scene, request.camera.position, budget)?;
             let drawn = pipeline::draw(frame, (scene, &contents), request, route, history)?;
@@ -184,6 +212,7 @@ impl Renderer {
     fn is_complete(&self) -> bool {
         let latest = &self.frames.latest;
         !latest.incomplete
+            && latest.progress.is_none()
             && !blend::overflowed(latest)
             && !visibility::ALL.iter().any(|name| queues::overflowed(latest, name))
     }
@@ -223,6 +252,24 @@ impl Renderer {
             self.frames.aside(&last.request.settings, |frame| seen_clusters::count(frame, visibility))?.1;
         stats.clusters_seen = counted.report(seen_clusters::REPORT).first().copied();
         Ok(())
+    }
+
+    /// Offers a saved bake, which is used in place of the next one if it is of the same scene and settings.
+    pub fn offer_bake(&mut self, bake: Bake) {
+        self.offered = Some(bake);
+    }
+
+    /// The bounce light of the last frame, which drew `scene`, if its bake had finished.
+    pub fn bake(&mut self, scene: &Scene) -> Result<Option<Bake>> {
+        let settings = &self.last.as_ref().ok_or(Error::NothingDrawn)?.request.settings;
+        let (fingerprint, finished) =
+            self.frames.aside(settings, |frame| self.history.probes.report(frame, scene))?;
+        Ok(fingerprint.map(|fingerprint| Bake { fingerprint, data: finished.report(probes::REPORT).into() }))
+    }
+
+    /// The box that the probes fill.
+    pub fn probe_bounds(&self) -> Option<WorldBox> {
+        self.history.probes.bounds()
     }
 
     /// Whose shadow each tile of the target `shadow-atlas` holds.

@@ -122,6 +122,10 @@ pub struct Report {
     pub passes: Vec<(String, f32)>,
     /// The stops by which the meter scales the picture.
     pub metered_ev: f32,
+    /// Long work that is under way, and how much of it is done, from 0 to 1.
+    pub progress: Option<(&'static str, f32)>,
+    /// While path tracing: the real-time picture's summed absolute error, over the reference's summed light.
+    pub reference_error: Option<f32>,
 }
 
 impl Report {
@@ -140,6 +144,12 @@ impl Report {
                 blended: work(visibility::BLENDED),
                 fragments: Fragments::of(frame),
             },
+            progress: frame.progress,
+            reference_error: Some(
+                frame.report::<glam::Vec2>(crate::passes::reference::ERROR_REPORT).iter().sum::<glam::Vec2>(),
+            )
+            .filter(|sums| sums.y > 0.0)
+            .map(|sums| sums.x / sums.y),
             gpu_ms: frame.gpu_ms,
             cpu_ms: frame.cpu_ms,
             passes: frame.passes.clone(),

@@ -13,6 +13,11 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_vote : require
+#ifdef RAY_QUERIES
+#if RAY_QUERIES
+#extension GL_EXT_ray_query : require
+#endif
+#endif
 #if MESH_PIPELINE
 #extension GL_EXT_mesh_shader : require
 #endif

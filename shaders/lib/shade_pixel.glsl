@@ -19,7 +19,8 @@ Surface read_whole_surface(ivec2 pixel, float depth) {
 }
 
 Surroundings surroundings_of(ivec2 pixel) {
-    Surroundings around = Surroundings(pixel, 0u, 1.0);
+    Surroundings around = Surroundings(pixel, 0u, 1.0, NOT_TRACED);
+    if (p.lighting.traced_shadows.size.x > 0u) around.traced_share = load(p.lighting.traced_shadows, pixel).rgb;
     if (p.lighting.any_excludes) around.light_groups = INSTANCE(work_of(id_of(visibility_at(pixel))).instance).light_groups;
     if (p.lighting.ambient_occlusion.size.x > 0u) around.ambient_occlusion = load(p.lighting.ambient_occlusion, pixel).x;
     return around;

@@ -4,6 +4,7 @@
 #include "lib/environment.glsl"
 #include "lib/layers_ambient.glsl"
 #include "lib/local_shadows.glsl"
+#include "lib/probes.glsl"
 #include "lib/sun_tint.glsl"
 
 // A light that adds less than this share to a point gets a plainer shadow there.
@@ -16,7 +17,25 @@ struct Surroundings {
     uint light_groups;
     // How much of the sky the screen shows it to see.
     float ambient_occlusion;
+    // The share of its direct light that rays found to arrive, or NOT_TRACED.
+    vec3 traced_share;
 };
+
+const vec3 NOT_TRACED = vec3(-1.0);
+
+// Returns whether rays stand in for the shadow maps, and if so shadows the light. The pass that traces
+// them defines TRACE_SHADOW, to be told of each light.
+bool takes_traced_shadow(uint index, LightData light, Surface surface, Brdf brdf, Surroundings around, inout Reflected reflected, inout float shadow) {
+#ifdef TRACE_SHADOW
+    TRACE_SHADOW(index, light, surface, brdf, reflected);
+    return true;
+#else
+    if (around.traced_share.x < 0.0) return false;
+    shadow = max3(around.traced_share);
+    reflected = scaled(reflected, around.traced_share / max(shadow, 1e-9));
+    return true;
+#endif
+}
 
 // Radiance, by where it came from.
 struct Shaded {
@@ -52,7 +71,8 @@ void add_suns(inout Shaded shaded, Surface surface, Brdf brdf, Surroundings arou
         Reflected reflected = reflect_sun(light, brdf);
         bool lit = is_lit(reflected) && (light.excludes & around.light_groups) == 0u;
         float shadow = lit ? 1.0 : 0.0;
-        if (SUN_SHADOWS != 0 && lit && index == p.lighting.cascades.light) {
+        bool mapped = lit && !takes_traced_shadow(index, light, surface, brdf, around, reflected, shadow);
+        if (SUN_SHADOWS != 0 && mapped && index == p.lighting.cascades.light) {
             vec3 normal = lit_side(surface, brdf, -light.direction);
             shadow = sun_shadow(surface.position, normal, light.half_size.x, shadow_noise(around.pixel));
             if (shadow > 0.0) reflected = scaled(reflected, sun_tint(surface.position, normal));
@@ -71,9 +91,10 @@ void add_local_light(inout Shaded shaded, uint index, Surface surface, Brdf brdf
     Reflected reflected = reflect_local(light, brdf, offset);
     if (!is_lit(reflected)) return;
     float shadow = 1.0;
+    bool mapped = !takes_traced_shadow(index, light, surface, brdf, around, reflected, shadow);
 #if LOCAL_SHADOWS
     bool faint = max3(reflected.diffuse + reflected.specular) < FAINT_SHARE * max3(total(shaded));
-    shadow = local_shadow(index, light, surface.position, lit_side(surface, brdf, offset), faint, shadow_noise(around.pixel));
+    if (mapped) shadow = local_shadow(index, light, surface.position, lit_side(surface, brdf, offset), faint, shadow_noise(around.pixel));
 #endif
     add_light(shaded, index, reflected, shadow);
 }
@@ -94,14 +115,25 @@ void add_local_lights(inout Shaded shaded, Surface surface, Brdf brdf, Surroundi
 }
 
 Reflected reflect_ambient(Surface surface, Brdf brdf, Surroundings around) {
-    if (p.lighting.environment.intensity == 0.0) return Reflected(vec3(0.0), vec3(0.0));
+    Reflected around_it = Reflected(vec3(0.0), vec3(0.0)), layers = around_it;
+    vec3 mirrored = reflection_direction(brdf);
+    if (p.lighting.environment.intensity > 0.0) {
+        around_it = Reflected(environment_diffuse(brdf.normal), environment_blurred(mirrored, brdf.roughness));
+        layers = ambient_of_layers(brdf);
+    }
+#if HAS_PROBES
+    Ambience ambience = ambience_at(surface.position, surface.geometric_normal, brdf.to_viewer);
+    vec3 diffuse = mix(around_it.diffuse, ambient_diffuse(ambience, brdf.normal), ambience.presence);
+    // The rare lobes keep the environment's shape, at the probes' strength.
+    if (brdf.layered) layers = scaled(layers, min(diffuse / max(around_it.diffuse, 1e-30), 1.0));
+    around_it = Reflected(diffuse, mix(around_it.specular, ambient_specular(ambience, normalize(mirrored), brdf.roughness, around_it.specular), ambience.presence));
+#endif
     float open = min(surface.occlusion, around.ambient_occlusion);
     // Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering".
     float specular_open = open < 1.0 ? saturate(pow(brdf.cos_v + open, exp2(-16.0 * brdf.alpha - 1.0)) - 1.0 + open) : 1.0;
-    Reflected layers = ambient_of_layers(brdf);
     return Reflected(
-        (layers.diffuse + brdf.diffuse_albedo * environment_diffuse(brdf.normal)) * open,
-        (layers.specular + brdf.specular_albedo * environment_blurred(reflection_direction(brdf), brdf.roughness)) * specular_open);
+        (layers.diffuse + brdf.diffuse_albedo * around_it.diffuse) * open,
+        (layers.specular + brdf.specular_albedo * around_it.specular) * specular_open);
 }
 
 Shaded gather(Surface surface, Brdf brdf, Surroundings around) {

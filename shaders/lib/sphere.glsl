@@ -13,6 +13,12 @@ vec3 lat_long_direction(vec2 uv) {
     return vec3(sin(colatitude) * cos(longitude), cos(colatitude), sin(colatitude) * sin(longitude));
 }
 
+// Equal areas of the square are equal solid angles.
+vec3 equal_area_direction(vec2 uv) {
+    float y = 1.0 - 2.0 * uv.y, radius = sqrt(saturate(1.0 - y * y));
+    return vec3(radius * cos(2.0 * PI * uv.x), y, radius * sin(2.0 * PI * uv.x));
+}
+
 // The point of the cube from -1 to 1 under a position on a face, in texels.
 vec3 cube_point(vec2 texel, uint face, uint side) {
     vec2 a = texel * 2.0 / float(side) - 1.0;

@@ -4,6 +4,7 @@
 pub mod edit;
 pub mod file;
 pub mod light;
+pub mod rays;
 pub mod view;
 
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};

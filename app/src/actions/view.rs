@@ -37,6 +37,7 @@ pub const DIRECTIONS: &[Action] = &[
 pub const MENU: &[&[Action]] = &[
     &[FRAME, Action::new("Frame All", Workbench::frame_all).keys(&[(PLAIN, Key::Home), (SHIFT, Key::F)])],
     DIRECTIONS,
+    super::rays::MENU,
     &[
         SECTION,
         GRID,

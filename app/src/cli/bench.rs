@@ -58,7 +58,8 @@ pub fn run(args: Args, process_start: Instant) -> Result<()> {
     let look = options.find_look(&session)?;
     options.dress(&mut session, look)?;
     let mut request = options.request(&session, options.find_camera(&session)?, draw.size)?;
-    renderer.draw_complete(session.scene_mut(), &request)?;
+    crate::bake::offer(&session, &request.settings, &mut renderer);
+    super::draw_complete(&mut renderer, session.scene_mut(), &request)?;
     let first_frame_s = process_start.elapsed().as_secs_f64();
 
     let (frames, yaw) = (draw.frames.unwrap_or(200), draw.yaw.unwrap_or(0.05));

@@ -3,6 +3,7 @@
 //! Results go to standard output through [`print`], and progress and warnings to the log. A command
 //! that fails with a [`WrongCall`] exits with status 2, and with any other error with status 1.
 
+mod bake;
 mod bench;
 mod diff;
 mod doctor;
@@ -18,13 +19,15 @@ mod texture;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use sconce_renderer::Renderer;
+use sconce_assets::progress::Progress;
 use sconce_renderer::gpu::Gpu;
+use sconce_renderer::scene::Scene;
 use sconce_renderer::settings::nearest;
+use sconce_renderer::{Renderer, Request};
 
 #[derive(Parser)]
 #[command(name = "sconce", version, about, args_conflicts_with_subcommands = true)]
@@ -41,6 +44,8 @@ enum Command {
     Render(render::Args),
     /// Time frames, with no window
     Bench(bench::Args),
+    /// Bake bounce light for a .sconce file
+    Bake(bake::Args),
     /// Write the scene with its edits as glTF
     Export(export::Args),
     /// Say what a model or texture holds
@@ -57,11 +62,36 @@ enum Command {
     Doctor,
 }
 
+/// Draws a complete frame, and says on standard error how far any long work has come.
+fn draw_complete(renderer: &mut Renderer, scene: &mut Scene, request: &Request) -> Result<()> {
+    let (progress, (running, finished)) = (Progress::default(), std::sync::mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        let progress = &progress;
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_secs(5))
+                == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+            {
+                if !progress.stage().is_empty() {
+                    let _ = writeln!(
+                        std::io::stderr(),
+                        "{}: {:.0}%",
+                        progress.stage(),
+                        progress.fraction() * 100.0
+                    );
+                }
+            }
+        });
+        let _running = running;
+        Ok(renderer.draw_with_progress(scene, request, progress)?)
+    })
+}
+
 impl Cli {
     fn run(self, process_start: Instant) -> Result<()> {
         match self.command {
             Some(Command::Render(args)) => render::run(args),
             Some(Command::Bench(args)) => bench::run(args, process_start),
+            Some(Command::Bake(args)) => bake::run(args),
             Some(Command::Export(args)) => export::run(args),
             Some(Command::Inspect(args)) => inspect::run(args),
             Some(Command::Texture(args)) => texture::run(args),

@@ -67,6 +67,9 @@ pub struct SceneOptions {
     /// What the picture shows; `sconce settings` lists the views [default: final, or radiance for EXR]
     #[arg(long, value_name = "NAME", value_parser = view)]
     pub view: Option<View>,
+    /// Path-traces the picture, with this many paths for each pixel
+    #[arg(long, value_name = "SAMPLES", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    pub reference: Option<u32>,
     /// A set of settings
     #[arg(long)]
     pub preset: Option<Preset>,
@@ -204,6 +207,9 @@ impl SceneOptions {
     pub fn change_settings(&self, settings: &mut Settings) {
         if let Some(Preset::Plain) = self.preset {
             settings.make_plain();
+        }
+        if let Some(samples) = self.reference {
+            (settings.reference.enabled, settings.reference.samples) = (true, samples);
         }
         // Each was checked as it was parsed.
         self.settings.iter().for_each(|(key, value)| _ = settings.set(key, value));

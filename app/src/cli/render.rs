@@ -98,11 +98,12 @@ pub fn run(args: Args) -> Result<()> {
         if format == Format::Exr && scene.view.is_none() {
             request.view = View::Radiance;
         }
+        crate::bake::offer(&session, &request.settings, &mut renderer);
         let mut finish = |renderer: &mut Renderer, request: &Request| {
             let mut angles =
                 (0..draw.frames.unwrap_or(1)).map(|frame| f64::from(frame) * draw.yaw.unwrap_or(0.0));
             angles.try_for_each(|angle| {
-                Ok(renderer.draw_complete(session.scene_mut(), &turned(request, angle))?)
+                super::draw_complete(renderer, session.scene_mut(), &turned(request, angle))
             })
         };
         let pixels = match &args.dump {

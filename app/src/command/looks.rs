@@ -11,8 +11,18 @@ const UNSAVED: &str = "Unsaved lighting";
 
 /// Whether a setting shapes the picture, rather than how it is computed.
 pub fn holds_setting(key: Key) -> bool {
-    let technical =
-        ["aa", "culling", "debug", "lod", "raster", "reference", "shadows", "texture", "transparency"];
+    let technical = [
+        "aa",
+        "culling",
+        "debug",
+        "lod",
+        "raster",
+        "rays",
+        "reference",
+        "shadows",
+        "texture",
+        "transparency",
+    ];
     key.word.split_once('.').is_none_or(|(group, _)| !technical.contains(&group))
 }
 

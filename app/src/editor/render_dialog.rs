@@ -41,6 +41,21 @@ pub fn show(ui: &mut Ui, bench: &Workbench, order: &mut RenderOrder) -> Outcome 
         ui.selectable_value(&mut order.format, Format::Exr, "EXR")
             .on_hover_text("Linear light in 32-bit floats, before exposure.");
     });
+    field(ui, caption("Method"), |ui, _| {
+        let mut traced = order.reference.is_some();
+        ui.selectable_value(&mut traced, false, "Real time");
+        ui.selectable_value(&mut traced, true, "Path-traced");
+        order.reference = traced.then(|| order.reference.unwrap_or(256));
+    });
+    if let Some(samples) = &mut order.reference {
+        field(ui, caption("Samples"), |ui, caption| {
+            let mut count = f64::from(*samples);
+            let number =
+                Number { bar: None, speed: 4.0, whole: true, ..Number::slider(1.0..=1_048_576.0, "") };
+            number.show(ui, &mut count, ui.available_width()).labelled_by(caption);
+            *samples = count as u32;
+        });
+    }
     let session = bench.session();
     let (cameras, looks) =
         (session.tree().cameras(session.document()).len(), session.document().of_kind(Kind::Look).count());

@@ -8,7 +8,7 @@ use anyhow::Result;
 use egui::TextureId;
 use glam::UVec2;
 use sconce_renderer::gpu::Gpu;
-use sconce_renderer::settings::{ExposureMode, Settings, View};
+use sconce_renderer::settings::{self, ExposureMode, Settings, View};
 use sconce_renderer::{Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request};
 
 use super::Viewpoint;
@@ -84,6 +84,9 @@ pub struct Display {
     pub wanted: Wanted,
     pub view: View,
     pub grid: bool,
+    /// While the viewport shows the path-traced reference: how it is compared, and where its wipe lies.
+    pub reference: Option<settings::Comparison>,
+    pub reference_wipe: f32,
     /// The look to compare with, and how far across the wipe lies.
     pub wipe: Option<(Id, f32)>,
     /// The exposure that the camera being looked through keeps.
@@ -124,6 +127,8 @@ impl Display {
             wanted: Wanted::default(),
             view: View::Final,
             grid: false,
+            reference: None,
+            reference_wipe: 0.5,
             wipe: None,
             camera_ev: None,
             failure: None,
@@ -160,6 +165,12 @@ impl Display {
 
     pub fn tones(&self) -> &Tones {
         &self.tones.0
+    }
+
+    /// Whether the last frame was drawn from the session as it now stands.
+    pub fn is_up_to_date(&self, session: &Session) -> bool {
+        self.failure.is_none()
+            && self.canvas.drawn.as_ref().is_some_and(|drawn| drawn.0 == session.revision())
     }
 
     pub fn is_settled(&self) -> bool {
@@ -236,7 +247,11 @@ impl Display {
             return;
         }
         self.size = size.unwrap_or(self.size);
-        let settings = self.settings(session);
+        let mut settings = self.settings(session);
+        if let Some(compare) = self.reference {
+            let reference = &mut settings.reference;
+            (reference.enabled, reference.compare, reference.wipe) = (true, compare, self.reference_wipe);
+        }
         let outline_px =
             if session.stage().has_outline() { 2.0 * self.context.pixels_per_point() } else { 0.0 };
         let overlay = Overlay { outline_px, grid: self.grid };

@@ -68,7 +68,19 @@ impl Workbench {
             recent.iter().for_each(|path| bench.preferences.remember(path));
             then(bench);
         };
-        self.replace_scene(label, paths.clone(), move || Session::read(&paths), Box::new(finish));
+        // A bake takes a moment on a card, and minutes on the CPU.
+        let bakes = !paths.is_empty() && !self.display.gpu.info().software;
+        let asked_for = paths.clone();
+        let read = move || {
+            let (mut document, file) = Session::read(&paths)?;
+            if bakes && file.is_none() {
+                let mut settings = document.settings();
+                settings.gi.enabled = true;
+                document.set_settings(&settings);
+            }
+            Ok((document, file))
+        };
+        self.replace_scene(label, asked_for, read, Box::new(finish));
     }
 
     pub(super) fn replace_scene(
@@ -113,6 +125,7 @@ impl Workbench {
             self.show_first_camera();
         }
         self.display.forget_scene();
+        crate::bake::offer(&self.session, &self.session.document().settings(), self.display.renderer_mut());
     }
 
     fn show_preview(&mut self, session: Session) {

@@ -22,11 +22,19 @@ pub struct RenderOrder {
     pub format: Format,
     pub all_cameras: bool,
     pub all_looks: bool,
+    /// Paths for each pixel, if it is path-traced.
+    pub reference: Option<u32>,
 }
 
 impl Default for RenderOrder {
     fn default() -> Self {
-        Self { size: UVec2::new(1920, 1080), format: Format::Png, all_cameras: false, all_looks: false }
+        Self {
+            size: UVec2::new(1920, 1080),
+            format: Format::Png,
+            all_cameras: false,
+            all_looks: false,
+            reference: None,
+        }
     }
 }
 
@@ -87,6 +95,10 @@ impl Workbench {
             for shot in shots {
                 shot.look.into_iter().for_each(|look| session.apply(command::looks::show(look)));
                 let mut request = output::request(&session, shot.camera, order.size);
+                if let Some(samples) = order.reference {
+                    (request.settings.reference.enabled, request.settings.reference.samples) =
+                        (true, samples);
+                }
                 request.view =
                     if (order.format, view) == (Format::Exr, View::Final) { View::Radiance } else { view };
                 if shot.camera.is_none() {
@@ -101,7 +113,7 @@ impl Workbench {
                 }
                 let strips = Strips::new(&request, FRAME_PIXELS);
                 // Like the viewport, a frame is drawn again until it has been averaged clean.
-                let averaged = if request.settings.aa.mode == AaMode::None {
+                let averaged = if request.settings.aa.mode == AaMode::None || order.reference.is_some() {
                     1
                 } else {
                     request.settings.aa.still_frames + 2
@@ -109,7 +121,7 @@ impl Workbench {
                 let step = UNITS_PER_SHOT / strips.frame_count() as u64 / u64::from(averaged);
                 let pixels = output::draw(&mut renderer, &strips, order.format, |renderer, request| {
                     loop {
-                        renderer.draw_complete(session.scene_mut(), request)?;
+                        renderer.draw_with_progress(session.scene_mut(), request, progress)?;
                         progress.advance(step)?;
                         if renderer.is_settled()? {
                             return Ok(());

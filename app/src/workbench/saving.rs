@@ -68,6 +68,11 @@ impl Workbench {
             Ok(()) => {
                 self.preferences.remember(path);
                 self.notify(Level::Info, format!("Saved {}", path.display()));
+                if self.display.is_up_to_date(&self.session)
+                    && let Err(error) = crate::bake::save(&self.session, self.display.renderer_mut())
+                {
+                    log::warn!("The bounce light was not saved, and will be baked again: {error:#}");
+                }
                 then(self);
             }
             Err(error) => self.report("The scene was not saved", &error),

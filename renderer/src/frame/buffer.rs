@@ -66,12 +66,16 @@ impl<T> Buffer<T> {
         Accumulate(Some(self.clone()))
     }
 
+    pub fn device_address(&self) -> u64 {
+        self.raw.address() + self.offset
+    }
+
     pub fn address(&self) -> Address<T> {
-        Address::new(self.raw.address() + self.offset, self.count)
+        Address::new(self.device_address(), self.count)
     }
 
     pub(super) fn access(&self, usage: Usage) -> Access {
-        let start = self.raw.address() + self.offset;
+        let start = self.device_address();
         Access { span: start..start + self.bytes(), usage }
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct Frame<'a> {
     pub settings: &'a Settings,
     /// Counts the frames that this renderer has drawn.
     pub index: u64,
+    /// Whether nobody is watching, so that a pass may wait for other threads and take its time.
+    pub may_wait: bool,
     slot: &'a mut Slot,
     named: &'a mut Named,
     library: &'a mut Library,
@@ -131,6 +133,11 @@ impl Frame<'_> {
     /// Says why this frame may be incomplete in a way that drawing again cannot mend.
     pub fn mark_failed(&mut self, cause: crate::Error) {
         self.slot.outcome.failure = Some(cause);
+    }
+
+    /// Says how far along some long work is, from 0 to 1. The first such work in a frame is reported.
+    pub fn mark_progress(&mut self, work: &'static str, done: f32) {
+        self.slot.outcome.progress.get_or_insert((work, done));
     }
 
     /// Says that drawing the same again would improve the picture, so that the editor stays awake.

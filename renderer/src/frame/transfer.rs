@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::{Address, Buffer, Frame, Image, Read};
 use crate::Result;
-use crate::gpu::Region;
+use crate::gpu::{Input, Region, Structure};
 use crate::shader::Usage;
 
 impl Frame<'_> {
@@ -60,6 +60,21 @@ impl Frame<'_> {
             self.slot.commands.copy(self.slot.staging.buffer(place), &buffer.raw, &[region]);
         }
         self.keep(buffer.raw.clone());
+        Ok(())
+    }
+
+    /// A new buffer that holds those bytes. Follow it with [`Frame::publish`].
+    pub fn filled<T>(&mut self, name: &str, bytes: &[u8]) -> Result<Buffer<T>> {
+        let too_large = |_| crate::Error::Limit(format!("the {name} take more than 4 GB"));
+        let buffer = Buffer::<u8>::new(self.gpu, name, bytes.len().try_into().map_err(too_large)?)?;
+        self.fill_new(&buffer, std::iter::once((0, bytes)))?;
+        Ok(buffer.view(0, (bytes.len() / size_of::<T>()) as u32))
+    }
+
+    /// Builds or refits an acceleration structure from published input. Follow it with [`Frame::publish`].
+    pub fn build(&mut self, structure: &Structure, input: Input, refit: bool) -> Result<()> {
+        let scratch = self.slot.commands.build(structure, input, refit)?;
+        self.keep(std::sync::Arc::new(scratch));
         Ok(())
     }
 

@@ -60,6 +60,13 @@ required! {
         shader_terminate_invocation;
 }
 
+/// A device that has these also has the features of the same names.
+pub(super) const RAY_EXTENSIONS: [&CStr; 3] = [
+    ash::khr::ray_query::NAME,
+    ash::khr::acceleration_structure::NAME,
+    ash::khr::deferred_host_operations::NAME,
+];
+
 pub(super) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
@@ -132,7 +139,7 @@ impl Adapter {
             software: properties.device_type == vk::PhysicalDeviceType::CPU,
             missing,
             mesh_shaders: mesh.mesh_shader == vk::TRUE,
-            ray_queries: has(ash::khr::ray_query::NAME),
+            ray_queries: RAY_EXTENSIONS.iter().all(|name| has(name)),
             memory_bytes: local.map(|heap| heap.size).max().unwrap_or(0),
             largest_image: properties.limits.max_image_dimension2_d,
         };

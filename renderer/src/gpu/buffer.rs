@@ -35,6 +35,9 @@ impl RawBuffer {
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::SHADER_DEVICE_ADDRESS;
+        let for_rays = Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+            | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        let usage = if gpu.info().ray_queries { usage | for_rays } else { usage };
         // The slack lets a clamped index read the first element of an empty buffer.
         let bytes = bytes.max(512).next_multiple_of(16);
         let location = match memory {

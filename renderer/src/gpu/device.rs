@@ -12,7 +12,7 @@ use gpu_allocator::vulkan::{
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 use parking_lot::{Mutex, MutexGuard};
 
-use super::adapter::{Adapter, DeviceInfo, Features};
+use super::adapter::{Adapter, DeviceInfo, Features, RAY_EXTENSIONS};
 use super::bindless::Bindless;
 use super::instance::Instance;
 use super::pipeline::Layout;
@@ -45,6 +45,7 @@ pub struct Gpu {
     pub(super) bindless: Bindless,
     pub(super) layout: Layout,
     pub(super) mesh: Option<ash::ext::mesh_shader::Device>,
+    pub(super) acceleration: Option<ash::khr::acceleration_structure::Device>,
     pub(super) debug: Option<ash::ext::debug_utils::Device>,
     pub(crate) cache: Cache,
     allocated_bytes: AtomicU64,
@@ -86,6 +87,10 @@ impl Gpu {
                 .mesh_shaders
                 .then(|| ash::ext::mesh_shader::Device::new(&instance.raw, &device.0)),
             debug: instance.debug_utils.then(|| ash::ext::debug_utils::Device::new(&instance.raw, &device.0)),
+            acceleration: adapter
+                .info
+                .ray_queries
+                .then(|| ash::khr::acceleration_structure::Device::new(&instance.raw, &device.0)),
             cache,
             allocated_bytes: AtomicU64::new(0),
             allocator: Arc::new(allocator.into()),
@@ -195,6 +200,9 @@ fn create_device(instance: &ash::Instance, adapter: &Adapter, presents: bool) ->
 
     let mut extensions = Vec::from_iter(presents.then_some(ash::khr::swapchain::NAME.as_ptr()));
     let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default().mesh_shader(true);
+    let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
+    let mut structures =
+        vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
     let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family);
     let queues = [queue.queue_priorities(&[1.0])];
     let mut info = vk::DeviceCreateInfo::default()
@@ -205,6 +213,10 @@ fn create_device(instance: &ash::Instance, adapter: &Adapter, presents: bool) ->
     if adapter.info.mesh_shaders {
         extensions.push(ash::ext::mesh_shader::NAME.as_ptr());
         info = info.push_next(&mut mesh);
+    }
+    if adapter.info.ray_queries {
+        extensions.extend(RAY_EXTENSIONS.map(CStr::as_ptr));
+        info = info.push_next(&mut queries).push_next(&mut structures);
     }
     let info = info.enabled_extension_names(&extensions);
     // SAFETY: the adapter reported every feature and extension that is asked for.

@@ -2,6 +2,7 @@
 //! keeps it alive until that work has finished.
 #![allow(unsafe_code)]
 
+mod acceleration;
 mod adapter;
 mod bindless;
 mod buffer;
@@ -12,6 +13,7 @@ mod instance;
 mod pipeline;
 mod transfer;
 
+pub(crate) use acceleration::{Input, Placed, Structure};
 pub use adapter::{DeviceInfo, survey};
 pub(crate) use bindless::{SAMPLED_SLOTS, SAMPLER_SLOTS, STORAGE_SLOTS, SamplerDesc};
 pub(crate) use buffer::{Memory, RawBuffer};

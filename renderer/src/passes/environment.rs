@@ -10,7 +10,7 @@ use sconce_assets::texture::Texture;
 use crate::Result;
 use crate::frame::{Buffer, Desc, Frame, Hint, Image, Read, Sampled, SampledCube, Storage, Write};
 use crate::gpu::{Format, Shape};
-use crate::scene::{Contents, Scene, Sky, upload_texture};
+use crate::scene::{Contents, Environment, Scene, Sky, upload_texture};
 use crate::shader::{Compute, params};
 
 params! {
@@ -70,6 +70,21 @@ impl PartialEq for Source {
             (Self::Map(a), Self::Map(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
+    }
+}
+
+/// Equal for environments that give the same light under the same lights.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Identity(usize, f32, f32);
+
+impl Identity {
+    pub fn of(environment: &Environment) -> Self {
+        let sky = match &environment.sky {
+            Sky::Dark => 0,
+            Sky::Daylight => 1,
+            Sky::Map(map) => Arc::as_ptr(map).addr(),
+        };
+        Self(sky, environment.intensity, environment.rotation_rad)
     }
 }
 

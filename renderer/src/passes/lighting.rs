@@ -7,6 +7,7 @@ use super::environment::EnvironmentLight;
 use super::eye::Eye;
 use super::light_bins::LightBins;
 use super::local_shadows::LocalShadows;
+use super::probes::Probes;
 use super::resolve::GBuffer;
 use super::visibility::Visibility;
 use crate::Result;
@@ -34,6 +35,9 @@ params! {
         pub albedo_table: Sampled,
         /// Optional; in the first channel, 1 is open to the sky.
         pub ambient_occlusion: Sampled,
+        pub probes: Probes,
+        /// Optional: the share of each opaque pixel's direct light that arrives, in place of shadow maps.
+        pub traced_shadows: Sampled,
         pub any_excludes: bool,
     }
 }

@@ -1,6 +1,6 @@
 //! Culling and rasterising a set of views in two phases, and the camera's visibility buffer.
 
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec3};
 
 use super::cull::{CullView, Culling, Phase, VIEW_HAS_HISTORY, VIEW_ORTHOGRAPHIC};
 use super::eye::Viewpoint;
@@ -83,9 +83,7 @@ pub fn camera_view(frame: &Frame, viewpoint: &Viewpoint, history: Option<Mat4>) 
 }
 
 pub fn camera_target(Viewpoint { camera, eye, .. }: &Viewpoint, pixels: &Buffer<u64>) -> Target {
-    let section = camera
-        .section
-        .map_or(Vec4::ZERO, |plane| plane.with_w(plane.dot(camera.position.extend(1.0))).as_vec4());
+    let section = camera.relative_section();
     Target { visibility: pixels.accumulate(), size: eye.size, section, ..Target::default() }
 }
 

@@ -79,7 +79,7 @@ pub struct Instances {
     pub batches: Batches,
     pub casters: Casters,
     /// The runs in which `previous` differs.
-    moved: Vec<Range<usize>>,
+    pub moved: Vec<Range<usize>>,
 }
 
 impl Instances {

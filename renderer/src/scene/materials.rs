@@ -72,7 +72,7 @@ shared! {
 }
 
 /// The bits whose conditions hold.
-pub(super) fn flags<const N: usize>(bits: [(bool, u32); N]) -> u32 {
+pub fn flags<const N: usize>(bits: [(bool, u32); N]) -> u32 {
     bits.iter().filter(|(on, _)| *on).fold(0, |all, (_, bit)| all | bit)
 }
 

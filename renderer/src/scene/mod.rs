@@ -22,6 +22,7 @@ pub use description::{Environment, Instance, ModelBase, PlacedLight, Scene, Sky}
 pub use instances::MAX_INSTANCES;
 pub use light_shaping::{LightTexture, Shaping};
 pub(crate) use lights::{LightData, LightSummary};
+pub(crate) use materials::flags;
 pub use postures::Posture;
 pub(crate) use resident::{Contents, Resident, SceneData, split};
 pub use sprites::Sprite;

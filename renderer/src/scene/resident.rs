@@ -42,6 +42,13 @@ params! {
 pub struct Contents {
     pub data: SceneData,
     pub bounds: WorldBox,
+    /// The camera's position.
+    pub origin: DVec3,
+    /// Whether all geometry and textures have arrived, and a count of the frames in which any did.
+    pub is_complete: bool,
+    pub uploads: u64,
+    /// The runs of instances that this frame uploaded.
+    pub edited_instances: Vec<std::ops::Range<usize>>,
     pub lights: Arc<LightSummary>,
     pub caster_changes: CasterChanges,
     /// Whether anything that the camera or a light sees has moved, come or gone.
@@ -69,6 +76,7 @@ pub struct Resident {
     materials: Materials,
     instances: Instances,
     lights: Lights,
+    uploads: u64,
 }
 
 impl Resident {
@@ -86,6 +94,7 @@ impl Resident {
             materials: Materials::new(frame)?,
             instances: Instances::new(frame)?,
             lights: Lights::new(frame)?,
+            uploads: 0,
         })
     }
 
@@ -120,7 +129,9 @@ impl Resident {
         if geometries.uploaded || restyled || new_slides {
             frame.publish();
         }
-        if !self.geometries.is_complete() || !self.materials.is_complete() {
+        self.uploads += u64::from(geometries.uploaded || restyled);
+        let is_complete = self.geometries.is_complete() && self.materials.is_complete();
+        if !is_complete {
             frame.mark_incomplete();
         }
 
@@ -142,6 +153,10 @@ impl Resident {
         };
         Ok(Contents {
             data,
+            origin,
+            is_complete,
+            uploads: self.uploads,
+            edited_instances: self.instances.moved.clone(),
             bounds: self.instances.batches.bounds,
             lights: self.lights.summary.clone(),
             surfaces_changed: self.instances.any_moved() || !caster_changes.is_empty(),

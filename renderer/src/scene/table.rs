@@ -10,7 +10,7 @@ pub struct Table<T> {
     /// Entries from here on are new since the last upload.
     uploaded: usize,
     /// Rises with every change.
-    pub(super) revision: u64,
+    pub(crate) revision: u64,
 }
 
 impl<T> Default for Table<T> {

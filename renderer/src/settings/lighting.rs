@@ -18,6 +18,8 @@ group! {
         local_detail: f32 = 0.5 => 0.05..=4.0,
         /// Redraw a shadow only when its light, or something that it reaches, has changed.
         cache: bool = true,
+        /// Trace the shadows on opaque surfaces, for every light, in place of reading them from maps.
+        ray_traced: bool = false,
     }
 }
 
@@ -35,5 +37,6 @@ impl Settings {
         self.shadows.resolution = 2048;
         self.shadows.imported_lights = false;
         self.shadows.cache = false;
+        self.gi.enabled = false;
     }
 }

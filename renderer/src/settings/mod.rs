@@ -4,6 +4,7 @@ mod declare;
 mod geometry;
 mod lighting;
 mod post;
+mod rays;
 mod transparency;
 mod value;
 mod view;
@@ -14,6 +15,7 @@ pub(crate) use declare::{choice, group, groups};
 pub use geometry::*;
 pub use lighting::*;
 pub use post::*;
+pub use rays::*;
 pub use transparency::*;
 pub use value::{Field, Kind, Value, nearest};
 pub use view::View;
@@ -27,6 +29,8 @@ groups! {
     dof: Dof,
     ao: Ao,
     ssr: Ssr,
+    gi: Gi,
+    reference: Reference,
     background: Background,
     shadows: Shadows,
     texture: Textures,
@@ -34,6 +38,7 @@ groups! {
     lod: Lod,
     culling: Culling,
     raster: Raster,
+    rays: RayTracing,
     debug: Debugging,
 }
 

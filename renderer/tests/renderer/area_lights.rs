@@ -70,7 +70,7 @@ fn integrate(
     surface.0.iter().map(patch).sum::<f64>() * f64::from(placed.light.intensity) / surface.1
 }
 
-const KINDS: [LightKind; 4] = [
+pub const KINDS: [LightKind; 4] = [
     LightKind::Sphere { radius_m: 0.4 },
     LightKind::Tube { radius_m: 0.12, length_m: 1.4 },
     LightKind::Line { length_m: 1.6 },

@@ -2,6 +2,7 @@
 
 mod antialiasing;
 mod area_lights;
+mod bounce;
 mod culling;
 mod deformation;
 mod display;
@@ -10,6 +11,7 @@ mod effects;
 mod lighting;
 mod materials;
 mod rasterisers;
+mod reference;
 mod scenes;
 mod shaders;
 mod shadows;

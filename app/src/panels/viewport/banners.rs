@@ -32,7 +32,7 @@ pub fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
     ui.painter().galley(rect.min + vec2(6.0, 3.0), galley, theme::BRIGHT);
 }
 
-fn banner(ui: &mut Ui, edge: Color32, contents: impl FnOnce(&mut Ui)) {
+pub fn banner(ui: &mut Ui, edge: Color32, contents: impl FnOnce(&mut Ui)) {
     let frame =
         Frame::new().fill(theme::PANEL).stroke((1.0, edge)).corner_radius(6).inner_margin(vec2(10.0, 6.0));
     // It takes the clicks that would otherwise reach the picture.
@@ -64,6 +64,7 @@ impl Banners {
                 _ = ui.horizontal(|ui| crate::panels::progress(ui, bench, true))
             });
         }
+        super::reference::show(ui, bench);
         if bench.session().document().entries().all(|(_, entry)| entry.kind != Kind::Model) {
             banner(ui, theme::HOVERED, |ui| {
                 ui.horizontal(|ui| {

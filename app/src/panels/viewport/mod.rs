@@ -7,6 +7,7 @@ mod icons;
 mod meter;
 mod navigation;
 mod picking;
+mod reference;
 mod screen;
 mod toolbar;
 mod wipe;

@@ -16,6 +16,11 @@ params! {
 
 const METER: Compute<Meter> = Compute::with_group("post/meter", 256, 1);
 
+/// The measurement so far, for passes that come before this frame's.
+pub fn latest(frame: &mut Frame, radiance: &Image) -> Result<Read<f32>> {
+    frame.kept_buffer::<f32>(REPORT, 1).map_or_else(|| measure(frame, radiance, true), |kept| Ok(kept.read()))
+}
+
 /// Measures the picture if `wanted` or if exposure is automatic, and returns the latest measurement.
 pub fn measure(frame: &mut Frame, radiance: &Image, wanted: bool) -> Result<Read<f32>> {
     let is_new = frame.kept_buffer::<f32>(REPORT, 1).is_none();

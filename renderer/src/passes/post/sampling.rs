@@ -1,11 +1,10 @@
 //! Where within its pixels a frame samples the scene, and how long the view has been still.
 
-use std::sync::Arc;
-
 use glam::{DVec2, UVec2, Vec2};
 
 use crate::frame::Frame;
-use crate::scene::{Scene, Sky};
+use crate::passes::environment::Identity;
+use crate::scene::Scene;
 use crate::settings::{AaMode, Settings, View};
 use crate::{Camera, MAX_SIDE, Request, Strip};
 
@@ -44,7 +43,7 @@ struct Subject {
     view: View,
     settings: Settings,
     revisions: [u64; 3],
-    environment: (usize, f32, f32),
+    environment: Identity,
 }
 
 #[derive(Default)]
@@ -68,11 +67,6 @@ impl Stillness {
         request: &Request,
         lut_revision: u64,
     ) -> Sampling {
-        let sky = match &scene.environment.sky {
-            Sky::Dark => 0,
-            Sky::Daylight => 1,
-            Sky::Map(map) => Arc::as_ptr(map).addr(),
-        };
         let subject = Subject {
             camera: request.camera,
             size: request.size,
@@ -80,7 +74,7 @@ impl Stillness {
             view: request.view,
             settings: request.settings.clone(),
             revisions: [scene.revision(), frame.shader_generation(), lut_revision],
-            environment: (sky, scene.environment.intensity, scene.environment.rotation_rad),
+            environment: Identity::of(&scene.environment),
         };
         let continues = self
             .subject

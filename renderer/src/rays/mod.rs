@@ -1,0 +1,160 @@
+//! The scene as rays see it. Its structures are built when first needed, on other threads, and are
+//! refitted when instances move. See `lib/trace.glsl`.
+
+mod bvh;
+mod shapes;
+mod world;
+
+use std::collections::HashMap;
+use std::sync::{Arc, mpsc};
+
+use glam::{UVec2, Vec3};
+use rayon::prelude::*;
+use sconce_assets::light::LightKind;
+
+use self::bvh::Node;
+use self::shapes::{Prepared, Recipe, ShapeKey};
+use self::world::{Draft, Emitter, RayInstance, Shapes, World};
+use crate::Result;
+use crate::frame::{Frame, Read};
+use crate::scene::{Contents, Scene};
+use crate::shader::{Variant, params};
+
+params! {
+    /// What shaders know as `p.rays`.
+    pub struct Rays {
+        ray_queries: Variant,
+        /// Whether any hit needs a look at its material.
+        ray_cutouts: Variant,
+        /// The address of the acceleration structure, or else the BVH's nodes.
+        structure: UVec2,
+        nodes: Read<Node>,
+        instances: Read<RayInstance>,
+        emitters: Read<Emitter>,
+        /// The camera's position in rays' space.
+        origin: Vec3,
+        scene_radius_m: f32,
+        /// A bit for each light that casts no shadow.
+        shadowless: Read<u32>,
+    }
+}
+
+enum Built {
+    Shapes(Vec<(ShapeKey, Prepared)>),
+    World(Draft),
+}
+
+#[derive(Default)]
+pub struct Structures {
+    shapes: Shapes,
+    world: Option<World>,
+    job: Option<mpsc::Receiver<Built>>,
+    uses_queries: bool,
+    /// The last frame in which the world was up to date, and the revisions of the geometries and materials then.
+    current: Option<(u64, [u64; 2])>,
+}
+
+impl Structures {
+    /// `None` while the structures are being built.
+    pub fn update(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) -> Result<Option<Rays>> {
+        let uses_queries = frame.settings.rays.hardware && frame.gpu.info().ray_queries;
+        if uses_queries != self.uses_queries {
+            let old = std::mem::replace(self, Self { uses_queries, ..Self::default() });
+            frame.keep(Arc::new((old.shapes, old.world)));
+        }
+        while !(self.take_job(frame, scene)? && self.follow(frame, scene, contents)?) {
+            if self.job.is_none() {
+                self.start_job(frame, scene, contents);
+            }
+            if !frame.may_wait {
+                frame.mark_progress("Preparing rays", 0.0);
+                return Ok(None);
+            }
+        }
+        let Some(world) = &self.world else { return Ok(None) };
+        let mut shadowless = vec![0; scene.lights.len().div_ceil(32)];
+        for (index, placed) in scene.lights.iter().enumerate() {
+            let default =
+                frame.settings.shadows.imported_lights || matches!(placed.light.kind, LightKind::Sun { .. });
+            shadowless[index / 32] |=
+                u32::from(!(frame.settings.shadows.enabled && placed.light.shadows.unwrap_or(default)))
+                    << (index % 32);
+        }
+        let address = world.structure.as_ref().map_or(0, |(structure, _)| structure.address);
+        Ok(Some(Rays {
+            ray_queries: uses_queries.into(),
+            ray_cutouts: (contents.has_cutouts || contents.has_blended || contents.has_tinting).into(),
+            structure: UVec2::new(address as u32, (address >> 32) as u32),
+            nodes: world.nodes.read(),
+            instances: world.records.read(),
+            emitters: world.emitters.read(),
+            origin: (contents.origin - world.anchor()).as_vec3(),
+            scene_radius_m: contents.bounds.radius() as f32,
+            shadowless: frame.upload(&shadowless)?,
+        }))
+    }
+
+    /// Takes in what another thread has built. Returns false while it is still at work.
+    fn take_job(&mut self, frame: &mut Frame, scene: &Scene) -> Result<bool> {
+        let Some(job) = &self.job else { return Ok(true) };
+        let Some(built) = (if frame.may_wait { job.recv().ok() } else { job.try_recv().ok() }) else {
+            return Ok(false);
+        };
+        self.job = None;
+        match built {
+            Built::Shapes(prepared) => {
+                let upload = |(key, shape): (_, Prepared)| Ok((key, Arc::new(shape.upload(frame)?)));
+                let shapes: Vec<_> = prepared.into_iter().map(upload).collect::<Result<_>>()?;
+                frame.publish();
+                shapes.iter().try_for_each(|(_, shape)| shape.build(frame))?;
+                self.shapes.extend(shapes);
+            }
+            // The scene may have lost instances meanwhile; what else has changed, `follow` finds.
+            Built::World(draft) if draft.is_of(scene) => {
+                (self.world, self.current) = (Some(World::new(frame, scene, draft)?), None)
+            }
+            Built::World(_) => {}
+        }
+        Ok(true)
+    }
+
+    /// Brings the world up to date, if refitting can.
+    fn follow(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) -> Result<bool> {
+        let Some(world) = &mut self.world else { return Ok(false) };
+        let revisions = [scene.geometries.revision, scene.materials.revision];
+        let all = 0..scene.instances.len();
+        let changed = match self.current.take() == Some((frame.index - 1, revisions)) {
+            true => &contents.edited_instances[..],
+            false => std::slice::from_ref(&all),
+        };
+        if !world.fits(scene, changed.iter().cloned().flatten()) {
+            return Ok(false);
+        }
+        world.refit(frame, scene, changed.iter().cloned().flatten())?;
+        self.current = Some((frame.index, revisions));
+        Ok(true)
+    }
+
+    /// Builds the shapes that are missing, or if none is, the world.
+    fn start_job(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) {
+        let wanted: HashMap<_, _> =
+            scene.instances.iter().filter_map(|it| Some((Recipe::key(scene, it)?, it))).collect();
+        let unused: Vec<_> = self.shapes.extract_if(|key, _| !wanted.contains_key(key)).collect();
+        frame.keep(Arc::new((unused, self.world.take())));
+        let missing = wanted.into_iter().filter(|(key, _)| !self.shapes.contains_key(key));
+        let recipes: Vec<_> = missing.map(|(key, instance)| (key, Recipe::new(scene, instance))).collect();
+        let draft = recipes.is_empty().then(|| Draft::new(scene, &self.shapes, contents.bounds.center()));
+        let ((sender, job), with_bvh) = (mpsc::channel(), !self.uses_queries);
+        self.job = Some(job);
+        rayon::spawn(move || {
+            let built = match draft {
+                Some(draft) => Built::World(if with_bvh { draft.with_tree() } else { draft }),
+                None => Built::Shapes(
+                    recipes.into_par_iter().map(|(key, recipe)| (key, recipe.prepare(with_bvh))).collect(),
+                ),
+            };
+            // Nobody listens if the scene was closed meanwhile.
+            let _ = sender.send(built);
+        });
+    }
+}
