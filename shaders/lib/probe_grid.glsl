@@ -1,8 +1,15 @@
 // Where probes stand, and how their texels map to directions.
 
-#include "lib/sphere.glsl"
+#include "lib/math.glsl"
 
 const uint PROBE_TEXELS = PROBE_SIDE * PROBE_SIDE;
+
+// The real spherical harmonics of bands 0 to 2.
+float[9] harmonics(vec3 d) {
+    return float[9](
+        0.282095, 0.488603 * d.y, 0.488603 * d.z, 0.488603 * d.x, 1.092548 * d.x * d.y, 1.092548 * d.y * d.z,
+        0.315392 * (3.0 * d.z * d.z - 1.0), 1.092548 * d.x * d.z, 0.546274 * (d.x * d.x - d.y * d.y));
+}
 
 uint probe_index(ProbeGrid grid, uvec3 cell) { return (cell.z * grid.counts.y + cell.y) * grid.counts.x + cell.x; }
 
