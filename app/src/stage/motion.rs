@@ -208,7 +208,7 @@ impl Stage {
                 .motion
                 .deformed
                 .par_iter()
-                .with_min_len(32)
+                .with_min_len(16)
                 .filter(|node| placement.nodes.contains(node));
             for (node, joints) in nodes.map(|node| (*node, tree.joints(placement, *node))).collect::<Vec<_>>()
             {

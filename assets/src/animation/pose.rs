@@ -4,15 +4,19 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{DAffine3, Vec3};
+use rayon::prelude::*;
 
 use super::curve::Span;
-use super::{Animation, Target, UvTransform};
+use super::{Animation, Channel, Target, UvTransform};
 use crate::light::Light;
 use crate::material::{Material, Slot};
 use crate::model::{Camera, Model, Node, Transform};
 
+/// Fewer nodes than this are not worth another thread.
+const NODES_A_THREAD: usize = 512;
+
 /// Each list pairs an index into the model's array with the animated value, in order of index. The
-/// indices stay the same from one time to the next, and seeking allocates nothing.
+/// indices stay the same from one time to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Pose {
     pub transforms: Vec<(u32, Transform)>,
@@ -25,7 +29,9 @@ pub struct Pose {
     /// The nodes that move, by themselves or with an ancestor. In order, and without overlap.
     pub moved: Vec<Range<u32>>,
     uv_transforms: Vec<(usize, Slot, UvTransform)>,
+    /// Without the channels of transforms, which follow, entry by entry.
     animation: Animation,
+    transform_channels: Vec<Vec<Channel>>,
     /// For each channel, its place in the list that it changes, and its number of numbers.
     entries: Vec<(usize, usize)>,
     spans: Vec<Span>,
@@ -80,10 +86,12 @@ impl Pose {
             list.partition_point(|(held, _)| *held < index)
         }
         let mut uv_entries = HashMap::new();
-        for channel in &self.animation.channels {
+        self.transform_channels = vec![Vec::new(); self.transforms.len()];
+        for channel in std::mem::take(&mut self.animation.channels) {
             let entry = match channel.target {
                 Target::Translation(node) | Target::Rotation(node) | Target::Scale(node) => {
-                    place(&self.transforms, node)
+                    self.transform_channels[place(&self.transforms, node)].push(channel);
+                    continue;
                 }
                 Target::Weights { node, .. } => place(&self.weights, node),
                 Target::Visible(node) => place(&self.hidden, node),
@@ -97,7 +105,8 @@ impl Pose {
                     })
                 }
             };
-            self.entries.push((entry, self.animation.width(channel)));
+            self.entries.push((entry, self.animation.width(&channel)));
+            self.animation.channels.push(channel);
         }
     }
 
@@ -106,13 +115,22 @@ impl Pose {
         for (span, times) in self.spans.iter_mut().zip(&self.animation.timelines) {
             *span = Span::find(times, time_s);
         }
+        let transforms = self.transforms.par_iter_mut().zip(&self.transform_channels);
+        transforms.with_min_len(NODES_A_THREAD).for_each(|((_, transform), channels)| {
+            for channel in channels {
+                let span = self.spans[channel.timeline as usize];
+                let vector = || Vec3::from(channel.vector::<3>(span)).as_dvec3();
+                match channel.target {
+                    Target::Rotation(_) => transform.rotation = channel.rotation(span).as_dquat(),
+                    Target::Scale(_) => transform.scale = vector(),
+                    _ => transform.translation = vector(),
+                }
+            }
+        });
         for (channel, &(entry, width)) in self.animation.channels.iter().zip(&self.entries) {
             let span = self.spans[channel.timeline as usize];
-            let vector = || Vec3::from(channel.vector::<3>(span)).as_dvec3();
             match channel.target {
-                Target::Translation(_) => self.transforms[entry].1.translation = vector(),
-                Target::Rotation(_) => self.transforms[entry].1.rotation = channel.rotation(span).as_dquat(),
-                Target::Scale(_) => self.transforms[entry].1.scale = vector(),
+                Target::Translation(_) | Target::Rotation(_) | Target::Scale(_) => {}
                 Target::Weights { first, .. } => {
                     channel.sample(span, &mut self.weights[entry].1[first as usize..][..width])
                 }
@@ -133,14 +151,31 @@ impl Pose {
 
     /// Updates the [`moved`](Self::moved) entries of what [`Model::model_from_nodes`] returned.
     pub fn place(&self, nodes: &[Node], model_from_nodes: &mut [DAffine3]) {
-        let mut animated = self.transforms.iter().peekable();
-        for index in self.moved.iter().cloned().flatten() {
-            let node = &nodes[index as usize];
-            let transform =
-                animated.next_if(|(node, _)| *node == index).map_or(&node.transform, |(_, posed)| posed);
-            let local = transform.parent_from_local();
-            model_from_nodes[index as usize] =
-                node.parent.map_or(local, |parent| model_from_nodes[parent as usize] * local);
+        // No run depends on another, since a moved node's descendants are in its own.
+        let above =
+            |run: &Range<u32>| nodes[run.start as usize].parent.map(|it| model_from_nodes[it as usize]);
+        let above: Vec<_> = self.moved.iter().map(above).collect();
+        let (mut rest, mut end, mut runs) = (model_from_nodes, 0, Vec::new());
+        for (run, above) in self.moved.iter().zip(above) {
+            let (head, tail) = rest.split_at_mut((run.end - end) as usize);
+            runs.push((
+                run.start,
+                above.unwrap_or(DAffine3::IDENTITY),
+                &mut head[(run.start - end) as usize..],
+            ));
+            (rest, end) = (tail, run.end);
         }
+        let moved: usize = self.moved.iter().map(|run| run.len()).sum();
+        let runs_a_thread = (NODES_A_THREAD * runs.len()).div_ceil(moved.max(1));
+        runs.into_par_iter().with_min_len(runs_a_thread.max(1)).for_each(|(first, above, placed)| {
+            let mut animated =
+                self.transforms[self.transforms.partition_point(|it| it.0 < first)..].iter().peekable();
+            for (at, node) in nodes[first as usize..][..placed.len()].iter().enumerate() {
+                let posed = animated.next_if(|it| it.0 == first + at as u32);
+                let parent =
+                    node.parent.and_then(|it| it.checked_sub(first)).map_or(above, |it| placed[it as usize]);
+                placed[at] = parent * posed.map_or(&node.transform, |it| &it.1).parent_from_local();
+            }
+        });
     }
 }
