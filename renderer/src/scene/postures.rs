@@ -41,7 +41,10 @@ impl Scene {
         let Some(shape) = self.geometries.get(first.geometry as usize).filter(|it| it.is_deformed()) else {
             return;
         };
-        let joints = if shape.influences.is_empty() { &[] } else { joints };
+        // What is not a number would spread to the scene's bounds.
+        let joints =
+            if shape.influences.is_empty() || !joints.iter().all(Affine3A::is_finite) { &[] } else { joints };
+        let weights = if weights.iter().all(|weight| weight.is_finite()) { weights } else { &[] };
         if first.posture.is_none() && joints.is_empty() && weights.iter().all(|weight| *weight == 0.0) {
             return;
         }
