@@ -76,6 +76,8 @@ pub struct Wanted {
     pub time_passes: bool,
     /// Keep [`Display::tones`] up to date while the picture changes, and not only once it has settled.
     pub tones: bool,
+    /// The picture is about to be replaced, so it is not worth refining.
+    pub(super) rough: bool,
     previews: Vec<Preview>,
 }
 
@@ -242,15 +244,22 @@ impl Display {
     pub(super) fn draw(&mut self, session: &mut Session, viewpoint: &Viewpoint) {
         let Viewpoint { camera, through, .. } = *viewpoint;
         self.camera_ev = through.and_then(|camera| output::camera_exposure(session, camera));
-        let Wanted { size, time_passes, tones, previews } = std::mem::take(&mut self.wanted);
+        let Wanted { size, time_passes, tones, rough, previews } = std::mem::take(&mut self.wanted);
         if size.is_none() && previews.is_empty() && !time_passes {
             return;
         }
         self.size = size.unwrap_or(self.size);
+        // The first picture may have shaders to compile, so the window is shown without it.
+        if self.context.cumulative_frame_nr() == 0 {
+            return self.context.request_repaint();
+        }
         let mut settings = self.settings(session);
         if let Some(compare) = self.reference {
             let reference = &mut settings.reference;
             (reference.enabled, reference.compare, reference.wipe) = (true, compare, self.reference_wipe);
+        }
+        if rough {
+            settings.aa.still_frames = 1;
         }
         let outline_px =
             if session.stage().has_outline() { 2.0 * self.context.pixels_per_point() } else { 0.0 };

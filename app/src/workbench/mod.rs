@@ -294,6 +294,7 @@ impl Workbench {
         }
         self.advance_playback();
         self.viewpoint.follow(&self.session);
+        self.display.wanted.rough = self.is_opening();
         self.display.draw(&mut self.session, &self.viewpoint);
     }
 }

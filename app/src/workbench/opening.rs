@@ -18,6 +18,9 @@ use crate::stage::{Item, Library, Need};
 /// to learn where it fell.
 const DROP_DELAY_S: f64 = 0.15;
 
+/// A preview has no levels of detail. Drawing more than this on the CPU would stall the editor.
+const CPU_PREVIEW_TRIANGLES: u64 = 5_000_000;
+
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }
@@ -129,6 +132,14 @@ impl Workbench {
     }
 
     fn show_preview(&mut self, session: Session) {
+        let scene = &session.stage().scene;
+        let drawn =
+            scene.instances.iter().filter_map(|instance| scene.geometries.get(instance.geometry as usize));
+        if self.display.gpu.info().software
+            && drawn.map(|it| u64::from(it.primitive_count)).sum::<u64>() > CPU_PREVIEW_TRIANGLES
+        {
+            return;
+        }
         let shown = std::mem::replace(&mut self.session, session);
         if self.parked.is_none() {
             self.parked = Some((shown, self.viewpoint.clone()));

@@ -11,7 +11,7 @@ use crate::widgets::{Icon, theme};
 use crate::workbench::Workbench;
 
 const RADIUS: f32 = 11.0;
-/// Of more than this, the farther ones are dots.
+/// Past this many, and where they would overlap, the farther ones are dots.
 const MOST_ICONS: usize = 48;
 
 #[derive(Default)]
@@ -106,13 +106,21 @@ impl Icons {
             *gap < RADIUS && !session.tree().inherits(session.document(), marker.item, LOCKED)
         });
         let hovered = near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(marker, _)| marker);
-        for (rank, marker) in markers.iter().enumerate().rev() {
+        let mut roomy: Vec<&Marker> = Vec::new();
+        for marker in &markers {
+            if roomy.len() < MOST_ICONS
+                && roomy.iter().all(|nearer| nearer.at.distance(marker.at) > RADIUS * 1.5)
+            {
+                roomy.push(marker);
+            }
+        }
+        for marker in markers.iter().rev() {
             let (selected, is_hovered) = (
                 session.selection().contains(&marker.item),
                 hovered.is_some_and(|it| it.item == marker.item),
             );
             let (painter, ground) = (ui.painter(), Color32::from_black_alpha(200));
-            if rank >= MOST_ICONS && !selected && !is_hovered && !marker.is_sun {
+            if !roomy.iter().any(|it| it.item == marker.item) && !selected && !is_hovered && !marker.is_sun {
                 painter.circle(marker.at, 2.0, marker.tint, Stroke::new(1.0, ground));
                 continue;
             }
