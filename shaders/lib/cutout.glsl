@@ -16,6 +16,7 @@ bool is_core(uint material_flags, float alpha) {
 struct Cutout {
     uint material;
     uint flags;
+    bool dithered;
     mat3x4 clip;
     mat3 local;
     vec3 section_distance;
@@ -38,7 +39,7 @@ Cutout cutout_of(Work work, uint index) {
     cutout.material = triangle.instance.material;
     cutout.flags = material.flags;
     // Only the sun's cascades have a tint beside their depths.
-    if (DEPTH_ONLY != 0 && (AT(p.views, work.view).flags & VIEW_ORTHOGRAPHIC) != 0u) cutout.flags &= ~MATERIAL_SEE_THROUGH;
+    cutout.dithered = DEPTH_ONLY != 0 && (material.flags & MATERIAL_SEE_THROUGH) != 0u && (AT(p.views, work.view).flags & VIEW_ORTHOGRAPHIC) == 0u;
     cutout.clip = clip_corners(triangle, AT(p.views, work.view).clip_from_world);
     cutout.local = triangle.local;
     cutout.section_distance = p.target.section.xyz * triangle.world + p.target.section.w;
@@ -75,7 +76,7 @@ float cutoff_at(Cutout cutout, float mip, Weights weights) {
 bool is_cut_out(Cutout cutout, ivec2 pixel, uvec2 size) {
     Weights weights = weights_at(cutout.clip, pixel, size);
     if (dot(cutout.section_distance, weights.at) < 0.0) return true;
-    if ((cutout.flags & (MATERIAL_MASKED | MATERIAL_HASHED | MATERIAL_BLENDED | MATERIAL_SEE_THROUGH)) == 0u) return false;
+    if ((cutout.flags & (MATERIAL_MASKED | MATERIAL_HASHED | MATERIAL_SEE_THROUGH)) == 0u) return false;
     // Written as differences, so that a constant alpha stays exactly itself.
     float alpha = cutout.alpha.x + dot(cutout.alpha.yz - cutout.alpha.x, weights.at.yz), mip = 0.0;
     bool masked = (cutout.flags & MATERIAL_MASKED) != 0u;
@@ -88,6 +89,6 @@ bool is_cut_out(Cutout cutout, ivec2 pixel, uvec2 size) {
     if ((cutout.flags & MATERIAL_HASHED) != 0u && alpha < hashed_threshold(cutout.local, weights)) return true;
     if ((cutout.flags & MATERIAL_BLENDED) == 0u) alpha = 1.0;
     if (INTO_LAYERS != 0) return alpha <= 0.0 || is_core(cutout.flags, alpha);
-    if (DEPTH_ONLY != 0 && (cutout.flags & MATERIAL_SEE_THROUGH) != 0u) return alpha * MATERIAL(cutout.material).solidity < ordered_threshold(pixel);
+    if (cutout.dithered) return alpha * MATERIAL(cutout.material).solidity < ordered_threshold(pixel);
     return (cutout.flags & MATERIAL_BLENDED) != 0u && (alpha < CORE_FROM || !tweaks.transparency.opaque_cores);
 }

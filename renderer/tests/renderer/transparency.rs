@@ -134,6 +134,20 @@ fn sun_comes_through_by_opacity_and_colour_without_noise() {
 }
 
 #[test]
+fn a_blended_texture_shadows_by_each_texels_alpha() {
+    let mut stage = Stage::new();
+    let mut scene = dark_scene();
+    sheet(&mut scene, Material { specular: 0.0, ..matte([1.0; 3]) }, 0.0);
+    add_light(&mut scene, LightKind::SUN, std::f32::consts::PI, [0.0; 3], [0.0, -1.0, 0.0]);
+    scene.images.push(Arc::new(image(96, |uv| Vec3::ONE.extend((uv.x * 3.0).floor() / 2.0))));
+    let stripes = Material { textures: vec![(Slot::BaseColor, Binding::new(0))], ..veil(Vec3::ONE, 1.0) };
+    add(&mut scene, shapes::plane(5.0, 1), stripes, at(0.0, 6.0, 0.0));
+    let picture = stage.render(&mut scene, &looking_down(48));
+    let found = Vec3::from([8, 24, 40].map(|x| pixel(&picture, x, 24).x));
+    assert!(found.abs_diff_eq(Vec3::new(1.0, 0.5, 0.0), 0.01), "{found}");
+}
+
+#[test]
 fn a_lamp_shines_through_by_opacity() {
     let mut stage = Stage::new();
     let mut scene = dark_scene();
