@@ -51,9 +51,10 @@ Box world_box(Bounds bounds, float radius_share, Placement placement, float scal
 
 uint test_box(Box box, out float size_px) {
     // Lines are a pixel wide, and drawn a little in front of where they are.
-    float margin_px = p.has_lines ? 1.5 : 0.02;
-    float slack = p.has_lines && (view.flags & VIEW_SHADOW) == 0u ? 2.0 * LINE_DEPTH_BIAS : 1e-5;
+    bool has_lines = p.has_lines && (view.flags & VIEW_SHADOW) == 0u;
+    float margin_px = has_lines ? 1.5 : 0.02;
     Footprint now = project(box, view.clip_from_world, view, margin_px);
+    if (has_lines) now.nearest = line_depth(view, now.nearest);
     size_px = now.size_px;
     vec3 gap = abs(box.center - view.eye) - abs(box.axes[0]) - abs(box.axes[1]) - abs(box.axes[2]);
     bool out_of_reach = view.reach_m > 0.0 && length(max(gap, 0.0)) > view.reach_m;
@@ -61,13 +62,14 @@ uint test_box(Box box, out float size_px) {
     if (!p.occlusion) return OUTCOME_VISIBLE;
     ivec3 corner = ivec3(view.corner, view.layer);
 #if LATE
-    return is_occluded(p.hiz, now, corner, slack, STAGE == STAGE_CLUSTERS) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
+    return is_occluded(p.hiz, now, corner, STAGE == STAGE_CLUSTERS) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
 #else
     if ((view.flags & VIEW_HAS_HISTORY) == 0u) return OUTCOME_VISIBLE;
     Footprint before = project(box, view.previous_clip_from_world, view, margin_px);
+    if (has_lines) before.nearest = line_depth(view, before.nearest);
     // What has just come into view has no history either way, and is most likely hidden.
     bool entering = before.outside && !now.outside;
-    return entering || is_occluded(p.hiz, before, corner, slack, STAGE == STAGE_CLUSTERS) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
+    return entering || is_occluded(p.hiz, before, corner, STAGE == STAGE_CLUSTERS) ? OUTCOME_OCCLUDED : OUTCOME_VISIBLE;
 #endif
 }
 

@@ -93,7 +93,7 @@ void draw_line(Drawn drawn, uint id, vec4 from, vec4 to) {
     for (int step = 0; step <= steps; step++) {
         vec3 point = mix(a, b, ends.x == ends.y ? 0.0 : saturate((first + float(step) - ends.x) / (ends.y - ends.x)));
         ivec2 pixel = ivec2(floor(point.xy));
-        if (inside(drawn.view.size, pixel)) write_fragment(ivec3(0), pixel, point.z * (1.0 + LINE_DEPTH_BIAS), drawn.tie, id);
+        if (inside(drawn.view.size, pixel)) write_fragment(ivec3(0), pixel, line_depth(drawn.view, point.z), drawn.tie, id);
     }
 }
 

@@ -23,6 +23,8 @@ struct Footprint {
     float nearest;
     // Its longer side in pixels, off-screen parts included.
     float size_px;
+    // The centre and radius of a disc that also holds it, in pixels.
+    vec3 disc;
 };
 
 // `margin_px` allows for vertex snapping, and for the width of lines.
@@ -43,6 +45,7 @@ Footprint project(Box box, mat4 clip_from_world, CullView view, float margin_px)
     footprint.outside = min3(c.w * w - c.xyz + near_reach) < 0.0 || min3(c.w * v + c.xyz + far_reach) < 0.0;
     footprint.unbounded = !(c.w - c.z - near_reach.z > 0.0);
     footprint.size_px = HUGE;
+    footprint.disc = vec3(0.0, 0.0, 1e15);
     if (footprint.outside || footprint.unbounded) return footprint;
 
     vec3 low = vec3(HUGE), high = vec3(-HUGE);
@@ -56,7 +59,12 @@ Footprint project(Box box, mat4 clip_from_world, CullView view, float margin_px)
     float least_w = c.w - box.radius * length(rows[3].xyz);
     if (box.radius > 0.0 && least_w > 0.0) {
         vec3 middle = c.xyz / c.w;
-        vec3 spread = vec3(length(rows[0].xyz - middle.x * rows[3].xyz), length(rows[1].xyz - middle.y * rows[3].xyz), length(rows[2].xyz - middle.z * rows[3].xyz));
+        mat3 slopes = mat3(rows) - outerProduct(rows[3].xyz, middle);
+        vec3 spread = vec3(length(slopes[0]), length(slopes[1]), length(slopes[2]));
+        // Gershgorin's bound on the longer axis of the sphere's ellipse.
+        vec2 half_size = 0.5 * vec2(size), axes = spread.xy * half_size;
+        float longest = sqrt(max(axes.x * axes.x, axes.y * axes.y) + abs(dot(slopes[0], slopes[1])) * half_size.x * half_size.y);
+        footprint.disc = vec3((middle.xy + 1.0) * half_size, longest * (box.radius / least_w) + margin_px);
         low = max(low, middle - spread * (box.radius / least_w));
         high = min(high, middle + spread * (box.radius / least_w));
     }
@@ -89,21 +97,27 @@ float farthest_depth(Sampled hiz, Footprint footprint, ivec3 corner, out int mip
     return farthest;
 }
 
-// A second opinion from a finer mip, row by row until a texel does not hide the footprint.
+// A second opinion from a finer mip and within the disc, row by row until a texel does not hide the footprint.
 bool is_hidden_in_detail(Sampled hiz, Footprint footprint, ivec3 corner, int mip) {
     ivec2 first = footprint.first + corner.xy >> mip + 1, last = footprint.last + corner.xy >> mip + 1;
-    float farthest = 1.0;
+    float farthest = 1.0, side = float(2 << mip);
     for (int y = first.y; y <= last.y && farthest > footprint.nearest; y++) {
-        [[unroll]] for (int x = 0; x < 8; x++) farthest = min(farthest, load_mip(hiz, ivec3(min(first.x + x, last.x), y, corner.z), mip).x);
+        [[unroll]] for (int x = 0; x < 8; x++) {
+            ivec2 texel = ivec2(min(first.x + x, last.x), y);
+            // From the disc's centre to the nearest pixel centre under the texel.
+            vec2 gap = max(abs((vec2(texel) + 0.5) * side - vec2(corner.xy) - footprint.disc.xy) - 0.5 * (side - 1.0), 0.0);
+            float depth = load_mip(hiz, ivec3(texel, corner.z), mip).x;
+            if (dot(gap, gap) <= square(footprint.disc.z)) farthest = min(farthest, depth);
+        }
     }
     return farthest > footprint.nearest;
 }
 
-// `slack` allows for the rounding that tells a box's corner from a vertex on it.
-bool is_occluded(Sampled hiz, Footprint footprint, ivec3 corner, float slack, bool thorough) {
+bool is_occluded(Sampled hiz, Footprint footprint, ivec3 corner, bool thorough) {
     if (footprint.outside || footprint.unbounded) return false;
-    footprint.nearest *= 1.0 + slack;
+    // Rounding may tell a box's corner from a vertex on it.
+    footprint.nearest *= 1.00001;
     int mip;
     if (farthest_depth(hiz, footprint, corner, mip) > footprint.nearest) return true;
-    return thorough && mip > 0 && is_hidden_in_detail(hiz, footprint, corner, mip - 1);
+    return thorough && is_hidden_in_detail(hiz, footprint, corner, max(mip - 1, 0));
 }

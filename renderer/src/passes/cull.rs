@@ -40,8 +40,6 @@ shared! {
     pub const VIEW_ORTHOGRAPHIC: u32 = 1;
     pub const VIEW_HAS_HISTORY: u32 = 2;
     pub const VIEW_SHADOW: u32 = 4;
-    /// Lines are drawn this much nearer, so that they show on the surface that they outline.
-    const LINE_DEPTH_BIAS: f32 = 1e-3;
 }
 
 params! {

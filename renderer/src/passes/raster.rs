@@ -130,6 +130,8 @@ params! {
 const SETUP_THREADS: u32 = 32;
 const HARDWARE: Raster<Hardware> = Raster::new("raster_hardware");
 const CLUSTERS: Compute<Clusters> = Compute::with_group("raster_clusters", 64, 1);
+/// A CPU runs a workgroup's threads eight at a time, and each eight fetch the cluster anew.
+const CLUSTERS_ON_CPU: Compute<Clusters> = Compute::with_group("raster_clusters", 8, 1);
 const SETUP: Compute<Setup> = Compute::with_group("raster_setup", SETUP_THREADS, 1);
 const TILES: Compute<Tiles> = Compute::with_group("raster_tiles", 8, 4);
 
@@ -246,7 +248,11 @@ impl<'a> Rasterising<'a> {
             list_capacity,
             large: large.append(),
         };
-        frame.dispatch_indirect(CLUSTERS, header, params)?;
+        frame.dispatch_indirect(
+            if frame.gpu.info().software { CLUSTERS_ON_CPU } else { CLUSTERS },
+            header,
+            params,
+        )?;
 
         let (cutouts, scene, views, visible, target) = self.common();
         let (setups, triangles) = (setups.append(), self.triangles.accumulate());
