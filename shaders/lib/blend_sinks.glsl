@@ -6,13 +6,19 @@
 
 #if INTO_LAYERS
 
-// Sorts a fragment into its pixel's list: each place keeps the nearer of two and hands on the other, so the
-// result does not depend on the order of arrival. One that falls off the end is counted.
+// While no list overflows, a fragment is appended, and sorted later. Otherwise it is sorted in: each place
+// keeps the nearer of two and hands on the other, so the nearest stay whatever the order of arrival. One
+// that falls off the end is counted.
 void add_layer(ivec2 pixel, float depth, uint tie, uint id) {
     uint index = pixel_index(p.target.size, pixel), pixels = p.target.size.x * p.target.size.y;
     // A decal in the plane of a wall shows.
     if (depth * 1.00001 < depth_of(AT(p.target.blend.opaque, index))) return;
     uint64_t fragment = pack_visibility(depth, tie, id);
+    if (p.target.blend.appended) {
+        uint layer = atomicAdd(AT(p.target.blend.merged, index), 1u);
+        if (layer < APPENDED_LAYERS) AT(p.target.visibility, index + layer * pixels) = fragment;
+        return;
+    }
     for (uint place = index; place < p.target.visibility.count; place += pixels) {
         uint64_t held = atomicMax(AT(p.target.visibility, place), fragment);
         if (held == 0ul) return;
@@ -23,6 +29,8 @@ void add_layer(ivec2 pixel, float depth, uint tie, uint id) {
 
 #elif INTO_TINT
 
+const uint TINTING_SLOTS = 1u << SLOT_BASE_COLOR | 1u << SLOT_METALLIC_ROUGHNESS | 1u << SLOT_TRANSMISSION | 1u << SLOT_THICKNESS;
+
 // The share of the sun's light that passes a point of a triangle.
 vec3 light_passing(uint id, ivec2 pixel) {
     Work work = unpack_work(AT(p.visible, slot_of(id)));
@@ -31,7 +39,7 @@ vec3 light_passing(uint id, ivec2 pixel) {
     Weights weights = weights_at(clip_corners(triangle, AT(p.views, work.view).clip_from_world), pixel, p.target.size);
     vec4 color = vec4(material.base_color, material.alpha) * (corner_colors(triangle) * weights.at);
     float transmission = material.lobes.transmission, metallic = material.metallic, thickness = material.lobes.thickness;
-    uint wanted = 1u << SLOT_BASE_COLOR | (transmission > 0.0 ? 1u << SLOT_METALLIC_ROUGHNESS | 1u << SLOT_TRANSMISSION | 1u << SLOT_THICKNESS : 0u);
+    uint wanted = transmission > 0.0 ? TINTING_SLOTS : 1u << SLOT_BASE_COLOR;
     [[dont_unroll]] for (uint slots = material.textured & wanted; slots != 0u; slots &= slots - 1u) {
         uint slot = uint(findLSB(slots));
         BindingData binding = binding_of(triangle.instance.material, slot);
@@ -49,13 +57,18 @@ vec3 light_passing(uint id, ivec2 pixel) {
     return mix(vec3(1.0), through * (transmission * (1.0 - metallic) * (1.0 - max3(material.lobes.specular_f0) * material.lobes.specular)), alpha);
 }
 
-void add_tint(ivec3 corner, ivec2 pixel, float depth, uint id) {
-    if (uvec2(pixel) % TINT_TEXEL_PX != uvec2(0u)) return;
-    uvec3 stops = tint_steps(light_passing(id, pixel));
-    if (stops == uvec3(0u)) return;
-    uint place = tint_place(p.target.size, ivec3(pixel / int(TINT_TEXEL_PX), corner.z));
-    atomicMax(AT(p.target.visibility, place), pack_nearest(depth, stops));
-    if (depth >= load(p.target.blend.opaque_shadow, ivec3(pixel, corner.z)).x) atomicAdd(AT(p.target.visibility, place + 1u), pack_sum(stops));
+// Whether all of a triangle lets the same light pass.
+bool has_even_tint(Work work) {
+    InstanceData instance = INSTANCE(work.instance);
+    return (MATERIAL(instance.material).textured & TINTING_SLOTS) == 0u && GEOMETRY(instance.geometry).colors.count == 0u;
+}
+
+void add_tint(ivec3 texel, float depth, uvec3 steps) {
+    if (steps == uvec3(0u)) return;
+    uint place = 2u * tint_place(p.target.size, texel);
+    atomicMax(AT(p.target.visibility, place), pack_nearest(depth, steps));
+    Sampled opaque = p.target.blend.opaque_shadow;
+    if (depth >= load(opaque, ivec3(uvec2(texel.xy) * opaque.size / p.target.size, texel.z)).x) atomicAdd(AT(p.target.visibility, place + 1u), pack_sum(steps));
 }
 
 #endif

@@ -9,6 +9,8 @@ struct Brush {
     uint id;
     bool has_holes;
     Cutout cutout;
+    bool has_even_tint;
+    uvec3 tint;
 };
 
 Brush brush_for(Drawn drawn, uint id) {
@@ -19,10 +21,20 @@ Brush brush_for(Drawn drawn, uint id) {
     brush.id = id;
     brush.has_holes = drawn.has_holes;
     if (brush.has_holes) brush.cutout = cutout_of(drawn.work, triangle_of(id));
+#if INTO_TINT
+    brush.has_even_tint = has_even_tint(drawn.work);
+    if (brush.has_even_tint) brush.tint = tint_steps(light_passing(id, ivec2(0)));
+#endif
     return brush;
 }
 
 void paint(Brush brush, ivec2 pixel, float depth) {
+#if INTO_TINT
+    if (brush.has_even_tint) {
+        add_tint(ivec3(pixel, brush.corner.z), depth, brush.tint);
+        return;
+    }
+#endif
     if (CUTOUTS != 0 && brush.has_holes && is_cut_out(brush.cutout, pixel, brush.size)) return;
     write_fragment(brush.corner, pixel, depth, brush.tie, brush.id);
 }

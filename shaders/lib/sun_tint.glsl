@@ -15,23 +15,18 @@ vec3 sun_tint(vec3 position, vec3 normal) {
     float metres = metres_along_view(position);
     uint index = cascade_at(metres);
     if (index == CASCADES) return vec3(1.0);
-    uvec2 size = p.lighting.cascades.map.size;
+    uvec2 size = p.lighting.cascades.tint.size;
     Receiver receiver = cascade_receiver(index, position, normal, pixel_size_m(metres), 0.0);
-    vec2 at = (receiver.texel - 0.5) / float(TINT_TEXEL_PX), middle = round(at);
+    vec2 coarseness = vec2(p.lighting.cascades.map.size) / vec2(size), at = receiver.texel / coarseness - 0.5;
+    if (!inside(size, ivec2(floor(at + 0.5)))) return vec3(1.0);
     vec3 passing = vec3(0.0);
-    [[dont_unroll]] for (int tap = 0; tap < 9; tap++) {
-        ivec2 texel = ivec2(middle) + ivec2(tap % 3, tap / 3) - 1;
-        // A quadratic B-spline.
-        vec2 gap = abs(vec2(texel) - at), weights = mix(0.5 * (1.5 - gap) * (1.5 - gap), 0.75 - gap * gap, lessThan(gap, vec2(0.5)));
-        uvec3 steps = uvec3(0u);
-        if (inside(tint_size(size), texel)) {
-            uint place = tint_place(size, ivec3(texel, index));
-            uint64_t nearest = AT(p.lighting.cascades.tint.words, place);
-            if (nearest_depth(nearest) > receiver.depth + dot(vec2(texel) - at, receiver.slope) * float(TINT_TEXEL_PX)) {
-                steps = max(nearest_steps(nearest), SHADES_BLENDED != 0 ? steps : sum_steps(AT(p.lighting.cascades.tint.words, place + 1u)));
-            }
-        }
-        passing += tint_from_steps(steps) * (weights.x * weights.y);
+    [[unroll]] for (int tap = 0; tap < 4; tap++) {
+        vec2 texel = floor(at) + vec2(tap & 1, tap >> 1), weights = 1.0 - abs(texel - at);
+        uvec4 words = AT(p.lighting.cascades.tint.texels, tint_place(size, ivec3(clamp(texel, vec2(0.0), vec2(size) - 1.0), index)));
+        uint64_t nearest = packUint2x32(words.xy);
+        uvec3 steps = max(nearest_steps(nearest), SHADES_BLENDED != 0 ? uvec3(0u) : sum_steps(packUint2x32(words.zw)));
+        bool is_behind = nearest_depth(nearest) > receiver.depth + dot(texel - at, receiver.slope * coarseness);
+        passing += (is_behind ? tint_from_steps(steps) : vec3(1.0)) * (weights.x * weights.y);
     }
     return passing;
 #else

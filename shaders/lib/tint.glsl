@@ -1,5 +1,5 @@
-// The map of what blended and transmissive surfaces take from the sun's light. It has a texel for every few
-// of a cascade's, and two words for each: the surface nearest the sun, with its depth, and the sum of all
+// The map of what blended and transmissive surfaces take from the sun's light. It is smaller than the
+// cascades, and has two words for each texel: the surface nearest the sun, with its depth, and the sum of all
 // that lie before the first opaque one. Both count stops of light, so they add.
 
 #include "lib/math.glsl"
@@ -9,12 +9,7 @@ const float TINT_STEPS_PER_STOP = 100.0;
 uvec3 tint_steps(vec3 passing) { return uvec3(clamp(-log2(max(passing, 1e-9)) * TINT_STEPS_PER_STOP + 0.5, 0.0, 1023.0)); }
 vec3 tint_from_steps(uvec3 steps) { return exp2(vec3(steps) / -TINT_STEPS_PER_STOP); }
 
-uvec2 tint_size(uvec2 cascade_size) { return (cascade_size + TINT_TEXEL_PX - 1u) / TINT_TEXEL_PX; }
-
-uint tint_place(uvec2 cascade_size, ivec3 texel) {
-    uvec2 size = tint_size(cascade_size);
-    return 2u * ((uint(texel.z) * size.y + uint(texel.y)) * size.x + uint(texel.x));
-}
+uint tint_place(uvec2 size, ivec3 texel) { return (uint(texel.z) * size.y + uint(texel.y)) * size.x + uint(texel.x); }
 
 uint64_t pack_nearest(float depth, uvec3 steps) { return packUint2x32(uvec2(steps.r | steps.g << 10u | steps.b << 20u, floatBitsToUint(max(depth, 0.0)))); }
 float nearest_depth(uint64_t nearest) { return uintBitsToFloat(unpackUint2x32(nearest).y); }

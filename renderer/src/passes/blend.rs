@@ -22,11 +22,12 @@ params! {
     pub struct Sink {
         pub into_layers: Variant,
         pub into_tint: Variant,
+        pub appended: bool,
         pub opaque: Read<u64>,
         pub merged: Accumulate<u32>,
         pub opaque_shadow: Sampled,
     }
-    const TINT_TEXEL_PX: u32 = super::tint::TINT_TEXEL_PX;
+    const APPENDED_LAYERS: u32 = LEAST_LAYERS;
 }
 
 impl Sink {
@@ -39,7 +40,7 @@ params! {
     struct Clear { layers: Write<u64>, merged: Write<u32> }
 }
 params! {
-    struct Span { opaque: Read<u64>, layers: Read<u64>, range: Storage }
+    struct Span { appended_layers: Variant, opaque: Read<u64>, layers: Write<u64>, merged: Write<u32>, range: Storage }
 }
 params! {
     struct Backdrop { eye: Eye, lighting: Lighting, radiance: Sampled, backdrop: Storage }
@@ -71,8 +72,10 @@ const CLEAR: Compute<Clear> = Compute::with_group("blend_clear", 64, 1);
 const SPAN: Compute<Span> = Compute::new("blend_range");
 const BACKDROP: Compute<Backdrop> = Compute::new("blend_backdrop");
 const COMPOSITE: Compute<Composite> = Compute::new("blend");
+const ROOM: &str = "room for blended layers";
 const REPORT: &str = "blended fragments";
-const LEAST_LAYERS: u32 = 4;
+/// Lists no longer than this are appended to and then sorted in registers, which takes fewer atomics.
+const LEAST_LAYERS: u32 = 8;
 const MOST_LAYERS: u32 = 128;
 
 /// The fragments of a frame that has blended surfaces; all zero in any other.
@@ -109,7 +112,7 @@ pub struct History {
 
 /// Whether that frame merged fragments that longer lists, within the budget, will hold.
 pub fn overflowed(frame: &Finished) -> bool {
-    let has_room = frame.report::<u32>("room for blended layers").first() == Some(&1);
+    let has_room = frame.report::<u32>(ROOM).first() == Some(&1);
     has_room && Fragments::of(frame).blended_merged > 0
 }
 
@@ -125,28 +128,37 @@ pub struct Layers {
     pub lit_range: Image,
 }
 
-fn empty_lists(frame: &mut Frame, size: UVec2, history: &mut History) -> Result<(Buffer<u64>, Buffer<u32>)> {
+/// Returns the lists, their counts, and whether they are to be appended to.
+fn empty_lists(
+    frame: &mut Frame,
+    size: UVec2,
+    history: &mut History,
+) -> Result<(Buffer<u64>, Buffer<u32>, bool)> {
     let pixels = size.element_product();
     let budget = (u64::from(frame.settings.transparency.memory_mb) << 20) / (8 * u64::from(pixels));
     let most = (budget as u32).clamp(1, MOST_LAYERS);
     let deepest = Fragments::of(frame.latest()).deepest.min(MOST_LAYERS);
     history.layers = history.layers.max(deepest.next_power_of_two()).max(LEAST_LAYERS);
-    let room = frame.buffer("room for blended layers", 1)?;
+    let room = frame.buffer(ROOM, 1)?;
     frame.write(&room, &[u32::from(history.layers < most)])?;
-    frame.report("room for blended layers", &room)?;
+    frame.report(ROOM, &room)?;
 
+    // Appending keeps any fragments, not the nearest, so it serves only while the lists can still grow.
+    let appended = history.layers == LEAST_LAYERS && history.layers < most;
+    let name = if appended { "appended layers" } else { "sorted layers" };
     let count = pixels * history.layers.min(most);
-    let is_kept = frame.kept_buffer::<u64>("blended layers", count).is_some()
+    let is_kept = frame.kept_buffer::<u64>(name, count).is_some()
         && frame.kept_buffer::<u32>("merged layers", pixels).is_some();
-    let (fragments, merged) =
-        (frame.buffer("blended layers", count)?, frame.buffer("merged layers", pixels)?);
-    if is_kept {
+    let (fragments, merged) = (frame.buffer(name, count)?, frame.buffer("merged layers", pixels)?);
+    if appended {
+        frame.clear(&merged);
+    } else if is_kept {
         frame.dispatch_linear(CLEAR, pixels, Clear { layers: fragments.write(), merged: merged.write() })?;
     } else {
         frame.clear(&fragments);
         frame.clear(&merged);
     }
-    Ok((fragments, merged))
+    Ok((fragments, merged, appended))
 }
 
 /// Lists the blended fragments that the opaque surfaces leave in view, if the scene has any.
@@ -162,13 +174,14 @@ pub fn list(
         return Ok(None);
     }
     let size = viewpoint.eye.size;
-    let (fragments, merged) = empty_lists(frame, size, history)?;
+    let (fragments, merged, appended) = empty_lists(frame, size, history)?;
     let views = frame.buffer("blended view", 1)?;
     // This frame's finished pyramid stands in for the last one's, so one phase decides.
     let view = visibility::camera_view(frame, viewpoint, Some(viewpoint.eye.clip_from_world));
     frame.write(&views, &[view])?;
     let blend = Sink {
         into_layers: true.into(),
+        appended,
         opaque: opaque.pixels.clone(),
         merged: merged.accumulate(),
         ..Sink::default()
@@ -183,7 +196,13 @@ pub fn list(
     let (clusters, list_capacity) = visibility::draw(frame, scene, set, route, &mut history.capacities)?;
 
     let range = frame.image("lit depths", Desc::new(Format::RG32F, size, None))?;
-    let params = Span { opaque: opaque.pixels.clone(), layers: fragments.read(), range: range.storage() };
+    let params = Span {
+        appended_layers: Variant(if appended { LEAST_LAYERS } else { 0 }),
+        opaque: opaque.pixels.clone(),
+        layers: fragments.write(),
+        merged: merged.write(),
+        range: range.storage(),
+    };
     frame.dispatch(SPAN, size, params)?;
     let depths = Depths::Ranges(range);
     let lit_range = frame.image("lit range", Desc { hint: None, ..hiz::describe(&depths) })?;
