@@ -167,6 +167,9 @@ uint test_cluster() {
     return outcome;
 }
 
+// explain.comp runs the tests above by themselves.
+#ifndef ONLY_TESTS
+
 void hand_on(Queue queue, uint count) {
     uint place = reserve(queue, count);
     for (uint child = 0u; child < count; child++) {
@@ -221,3 +224,5 @@ void main() {
         tally(TALLY_HARDWARE, count > 0u ? children.queue : 0u);
     }
 }
+
+#endif

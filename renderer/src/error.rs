@@ -18,6 +18,8 @@ pub enum Error {
     OutOfMemory { name: String, bytes: u64 },
     #[error("Vulkan reported: {0}")]
     Vulkan(#[from] ash::vk::Result),
+    #[error("the GPU was lost{0}")]
+    Lost(String),
     #[error("{device} cannot do {what}")]
     Unsupported { device: String, what: String },
     #[error("{0}")]
@@ -34,4 +36,17 @@ pub enum Error {
     Cancelled(#[from] sconce_assets::progress::Cancelled),
     #[error("nothing has been drawn yet")]
     NothingDrawn,
+}
+
+impl Error {
+    pub(crate) fn no_target<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Self {
+        Self::NoTarget {
+            name: name.into(),
+            nearest: crate::settings::nearest(name, names).unwrap_or_default().into(),
+        }
+    }
+
+    pub(crate) fn is_lost_device(&self) -> bool {
+        matches!(self, Self::Vulkan(ash::vk::Result::ERROR_DEVICE_LOST))
+    }
 }

@@ -8,6 +8,7 @@ use crate::passes::raster::Route;
 use crate::passes::{
     ao, blend, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, overlay, post,
     probes, reference, resolve, ssr, traced_shadows, views, visibility,
+explain, frozen,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -18,6 +19,7 @@ use crate::{Request, Result};
 pub struct History {
     viewpoint: Option<Viewpoint>,
     camera_lists: Capacities,
+    frozen_lists: Capacities,
     blended: blend::History,
     cascades: cascades::History,
     pub local_shadows: local_shadows::History,
@@ -37,6 +39,7 @@ pub struct Drawn {
     pub shading: Shading,
     pub blended: Option<blend::Layers>,
     pub context: inspect::Context,
+    pub culled: explain::Culled,
     pub picture: Image,
 }
 
@@ -59,8 +62,21 @@ pub fn draw(
         request.strip.into_iter().fold(viewpoint, |whole, strip| whole.within(strip, sampling.factor));
     let eye = viewpoint.eye.clone();
 
-    let (visibility, hiz) =
-        visibility::draw_camera(frame, contents, &viewpoint, route, &mut history.camera_lists)?;
+    let probed = request.inspection.pixel.map(|pixel| pixel * sampling.factor + sampling.factor / 2);
+    frame.tap(probed, eye.size, request.view == View::Scratch)?;
+
+    let lists = &mut history.camera_lists;
+    let overdraw = views::overdraw(frame, request.view, eye.size)?;
+    let (visibility, hiz, culled) = match request.inspection.frozen {
+        None => visibility::draw_camera(frame, contents, (&viewpoint, overdraw), route, lists)?,
+        Some(camera) => frozen::draw_camera(
+            frame,
+            contents,
+            (&viewpoint, camera),
+            route,
+            (lists, &mut history.frozen_lists),
+        )?,
+    };
     let gbuffer = resolve::materials(frame, &contents.data, &eye, &visibility)?;
     let blended = frame.scoped("blended", |frame| {
         blend::list(frame, contents, &viewpoint, (&visibility, &hiz), route, &mut history.blended)
@@ -137,6 +153,7 @@ pub fn draw(
         shading,
         blended,
         context: inspect::Context { eye, hiz_top: hiz::top(&hiz), metered_ev },
+        culled,
         picture,
     })
 }

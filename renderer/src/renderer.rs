@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sconce_assets::progress::Progress;
 
-use crate::frame::{Frames, Image};
+use crate::frame::{Frames, Image, Watched};
 use crate::gpu::Gpu;
 use crate::passes::raster::Route;
 use crate::passes::{blend, crossover, probes, queues, seen_clusters, visibility};
@@ -13,7 +13,7 @@ use crate::pipeline::{self, Drawn, History};
 use crate::scene::{Resident, Scene, WorldBox};
 use crate::settings::{AaMode, RasterPath};
 use crate::shader::{Library, Wake};
-use crate::{AtlasOwner, Bake, Error, MAX_SIDE, Report, Request, Result, ShaderError};
+use crate::{AtlasOwner, Bake, Error, MAX_SIDE, Report, Request, Result, ShaderError, Tweak};
 
 /// About two milliseconds of copying.
 const UPLOAD_BUDGET: u64 = 16 << 20;
@@ -35,7 +35,8 @@ pub(crate) struct Last {
     pub request: Request,
     pub drawn: Drawn,
     pub previews: Vec<Option<Image>>,
-    route: Route,
+    pub watched: Watched,
+    pub route: Route,
 }
 
 pub struct Renderer {
@@ -157,6 +158,7 @@ impl Renderer {
         self.history.post.lut.refresh(&request.settings);
         self.last = None;
         let (resident, history, offered) = (&mut self.resident, &mut self.history, &mut self.offered);
+        self.frames.library.tune(&request.inspection.tuning);
         let drawn = self.frames.draw(&request.settings, request.time_passes, |frame| {
             let resident = match resident {
                 Some(resident) => resident,
@@ -166,9 +168,11 @@ impl Renderer {
             history.probes.offered = offered.take().or(history.probes.offered.take());
             scene.turn_sprites(&request.camera);
             let contents = resident.update(frame, scene, request.camera.position, budget)?;
+            frame.watch(request.inspection.watch.as_ref())?;
             let drawn = pipeline::draw(frame, (scene, &contents), request, route, history)?;
+            let watched = frame.stop_watching();
             let previews = crate::targets::previews(frame, &drawn, &request.previews)?;
-            Ok(Last { request: request.clone(), drawn, previews, route })
+            Ok(Last { request: request.clone(), drawn, previews, watched, route })
         });
         if drawn.is_err() {
             // An update that stopped halfway has lost changes, so the next frame starts afresh.
@@ -197,7 +201,10 @@ impl Renderer {
         let Some(last) = self.last.as_ref().filter(|_| self.report.frame != self.frames.latest.index) else {
             return;
         };
-        self.report = Report::new(&self.frames.latest, last.route);
+        let printed = self.frames.library.describe(&self.frames.latest.printed());
+        let report = Report { printed, ..Report::new(&self.frames.latest, last.route) };
+        report.log_news(&self.report);
+        self.report = report;
         if !self.is_complete() {
             self.history.post.stillness.restart();
         }
@@ -275,6 +282,11 @@ impl Renderer {
     /// Whose shadow each tile of the target `shadow-atlas` holds.
     pub fn shadow_atlas(&self) -> Vec<AtlasOwner> {
         self.history.local_shadows.owners()
+    }
+
+    /// Those that the watched shaders in use declare.
+    pub fn tweaks(&self) -> Vec<Tweak> {
+        self.frames.library.tweaks()
     }
 
     /// The errors in watched shaders. Their last good versions keep drawing.

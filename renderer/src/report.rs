@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::frame::Finished;
+use crate::frame::{Finished, Invalid};
 use crate::passes::blend::Fragments;
 use crate::passes::cull::Phase::{Early, Late};
 use crate::passes::cull::{self, Tally};
@@ -126,9 +126,29 @@ pub struct Report {
     pub progress: Option<(&'static str, f32)>,
     /// While path tracing: the real-time picture's summed absolute error, over the reference's summed light.
     pub reference_error: Option<f32>,
+    /// The time that recording each of `passes` took, with whatever led up to it.
+    pub passes_cpu_ms: Vec<f32>,
+    /// Changes when a shader is reloaded or tuned.
+    pub shader_generation: u64,
+    /// What `debug.nan_guard` found.
+    pub invalid: Option<Invalid>,
+    /// What shaders printed.
+    pub printed: Vec<String>,
 }
 
 impl Report {
+    /// Logs what shaders and the guard say, unless they said so in the frame before.
+    pub(crate) fn log_news(&self, before: &Self) {
+        if self.printed != before.printed {
+            self.printed.iter().for_each(|line| log::info!("{line}"));
+        }
+        let pass = |report: &Self| report.invalid.as_ref().map(|invalid| invalid.pass.clone());
+        self.invalid
+            .iter()
+            .filter(|_| pass(self) != pass(before))
+            .for_each(|invalid| log::warn!("{invalid}"));
+    }
+
     pub(crate) fn new(frame: &Finished, route: Route) -> Self {
         let work = |name| Work::new(frame, name, route);
         Self {
@@ -153,6 +173,10 @@ impl Report {
             gpu_ms: frame.gpu_ms,
             cpu_ms: frame.cpu_ms,
             passes: frame.passes.clone(),
+            passes_cpu_ms: frame.passes_cpu_ms.clone(),
+            shader_generation: frame.shader_generation,
+            invalid: frame.first_invalid(),
+            printed: Vec::new(),
             metered_ev: frame.report(post::meter::REPORT).first().copied().unwrap_or(0.0),
         }
     }

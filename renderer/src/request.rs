@@ -17,6 +17,17 @@ pub struct Preview {
     pub max_size: UVec2,
 }
 
+/// What a developer asks of a frame. The default costs nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inspection {
+    /// The pixel at which shaders print.
+    pub pixel: Option<UVec2>,
+    pub watch: Option<Watch>,
+    /// The camera that opaque surfaces are culled for, in place of the request's.
+    pub frozen: Option<Camera>,
+    pub tuning: Tuning,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub camera: Camera,
@@ -29,6 +40,7 @@ pub struct Request {
     pub overlay: Overlay,
     /// Time each pass. The timestamps keep passes from overlapping, so the frame takes a little longer.
     pub time_passes: bool,
+    pub inspection: Inspection,
 }
 
 impl Request {
@@ -42,6 +54,7 @@ impl Request {
             previews: Vec::new(),
             overlay: Overlay::default(),
             time_passes: false,
+            inspection: Inspection::default(),
         }
     }
 }

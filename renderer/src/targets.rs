@@ -6,17 +6,17 @@ use ash::vk;
 use glam::{DVec3, UVec2, Vec3};
 use sconce_assets::texture::{Pixels, srgb_from_linear};
 
-use crate::frame::{Frame, Hint, Image, Reading};
+use crate::frame::{Finished, Frame, Hint, Image, Reading};
 use crate::gpu::RawImage;
 use crate::passes::inspect::{self, Plane};
 use crate::passes::{pick, views};
 use crate::pipeline::Drawn;
 use crate::renderer::Last;
-use crate::settings::{View, nearest};
-use crate::{Error, Preview, Renderer, Result};
+use crate::settings::View;
+use crate::{Error, Preview, Renderer, Result, Source};
 
 /// Targets are read back this many texels at a time.
-const READ_TEXELS: u32 = 1 << 22;
+pub(crate) const READ_TEXELS: u32 = 1 << 22;
 
 /// An image for the user interface to sample. Holding it keeps the image alive.
 #[derive(Clone)]
@@ -72,9 +72,71 @@ pub(crate) fn previews(frame: &mut Frame, drawn: &Drawn, wanted: &[Preview]) -> 
     wanted.iter().enumerate().map(draw).collect()
 }
 
+impl Last {
+    /// A pixel of the picture in the targets, which may be larger.
+    pub fn drawn_pixel(&self, pixel: UVec2) -> UVec2 {
+        (pixel * 2 + 1) * self.drawn.shading.eye.size / (self.request.size * 2)
+    }
+
+    fn source(&self, reading: Reading) -> Source {
+        let eye = &self.drawn.context.eye;
+        Source::of_target(reading, Vec3::new(eye.near_m, eye.far_m, eye.orthographic.into()))
+    }
+}
+
 impl Renderer {
-    fn last(&self) -> Result<&Last> {
+    pub(crate) fn last(&self) -> Result<&Last> {
         self.last.as_ref().ok_or(Error::NothingDrawn)
+    }
+
+    /// Runs passes after the last frame, and waits for their reports.
+    pub(crate) fn ask(&mut self, passes: impl FnOnce(&mut Frame) -> Result<()>) -> Result<Finished> {
+        let last = self.last.as_ref().ok_or(Error::NothingDrawn)?;
+        Ok(self.frames.aside(&last.request.settings, passes)?.1)
+    }
+
+    fn reading(&self, name: &str) -> Result<Reading> {
+        let readings = self.frames.readings();
+        let found = readings.iter().find(|reading| reading.name == name).cloned();
+        found.ok_or_else(|| Error::no_target(name, readings.iter().map(|reading| reading.name.as_str())))
+    }
+
+    /// As the request's watch kept it, if it did.
+    fn watched_reading(&self, name: &str) -> Result<Reading> {
+        self.last()?
+            .watched
+            .copy
+            .clone()
+            .filter(|copy| copy.name == name)
+            .map_or_else(|| self.reading(name), Ok)
+    }
+
+    /// A target for the viewer. Later frames draw over it.
+    pub fn source(&self, name: &str) -> Result<Source> {
+        Ok(self.last()?.source(self.watched_reading(name)?))
+    }
+
+    /// A copy of a target for the viewer, which stays as it is.
+    pub fn freeze(&mut self, name: &str) -> Result<Source> {
+        let (reading, settings) = (self.watched_reading(name)?, self.last()?.request.settings.clone());
+        let copy = self.frames.aside(&settings, |frame| frame.copy_of(&reading))?.0;
+        Ok(self.last()?.source(copy))
+    }
+
+    /// The passes that wrote the watched target, in order.
+    pub fn writers(&self) -> &[String] {
+        self.last.as_ref().map_or(&[], |last| &last.watched.writers)
+    }
+
+    /// Replaces the last frame's previews, without drawing it again.
+    pub fn preview_again(&mut self, wanted: &[Preview]) -> Result<()> {
+        let Some(last) = self.last.as_mut().filter(|last| last.request.previews != wanted) else {
+            return Ok(());
+        };
+        last.previews =
+            self.frames.aside(&last.request.settings, |frame| previews(frame, &last.drawn, wanted))?.0;
+        last.request.previews = wanted.into();
+        Ok(())
     }
 
     pub fn picture(&self) -> Option<Displayed> {
@@ -104,11 +166,7 @@ impl Renderer {
     pub fn read_target(&mut self, name: &str, mip: u32, layer: u32) -> Result<Pixels> {
         let last = self.last()?;
         let (context, settings) = (last.drawn.context.clone(), last.request.settings.clone());
-        let readings = self.frames.readings();
-        let reading = readings.iter().find(|reading| reading.name == name).cloned().ok_or_else(|| {
-            let nearest = nearest(name, readings.iter().map(|reading| reading.name.as_str()));
-            Error::NoTarget { name: name.into(), nearest: nearest.unwrap_or_default().into() }
-        })?;
+        let reading = self.reading(name)?;
         let (mips, layers) = (reading.image.mips(), reading.image.desc().layers());
         if mip >= mips || layer >= layers {
             return Err(Error::Limit(format!(
@@ -142,13 +200,7 @@ impl Renderer {
     pub fn sample_picture(&mut self, step: u32) -> Result<Pixels> {
         let last = self.last()?;
         let (context, settings) = (last.drawn.context.clone(), last.request.settings.clone());
-        let reading = self
-            .frames
-            .readings()
-            .iter()
-            .find(|it| it.name == "picture")
-            .cloned()
-            .ok_or(Error::NothingDrawn)?;
+        let reading = self.reading("picture")?;
         let plane = Plane { reading: &reading, mip: 0, layer: 0 };
         let size = (plane.size() / step.max(1)).max(UVec2::ONE);
         let texels = self
@@ -173,8 +225,7 @@ impl Renderer {
         }
         let (shading, settings) = (last.drawn.shading.clone(), last.request.settings.clone());
         let origin = last.drawn.viewpoint.camera.position;
-        // The scene may have been drawn larger than the picture.
-        let pixel = (pixel * 2 + 1) * shading.eye.size / (last.request.size * 2);
+        let pixel = last.drawn_pixel(pixel);
         let layers = std::iter::once(shading.visibility).chain(last.drawn.blended.clone().map(|it| it.front));
         let find = |frame: &mut Frame| pick::at(frame, shading.scene, shading.eye, layers, pixel);
         let found = self.frames.aside(&settings, find)?.1.report::<pick::Picked>(pick::REPORT);

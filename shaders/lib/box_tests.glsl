@@ -27,6 +27,13 @@ struct Footprint {
     vec3 disc;
 };
 
+// The depths that the last occlusion test compared, for explain.comp.
+struct OcclusionTest {
+    int mip;
+    float nearest;
+    float farthest;
+} last_occlusion;
+
 // `margin_px` allows for vertex snapping, and for the width of lines.
 Footprint project(Box box, mat4 clip_from_world, CullView view, float margin_px) {
     uvec2 size = view.size;
@@ -94,6 +101,7 @@ float farthest_depth(Sampled hiz, Footprint footprint, ivec3 corner, out int mip
     [[unroll]] for (int texel = 0; texel < 16; texel++) {
         farthest = min(farthest, load_mip(hiz, ivec3(min(first + ivec2(texel & 3, texel >> 2), last), corner.z), mip).x);
     }
+    last_occlusion = OcclusionTest(mip, footprint.nearest, farthest);
     return farthest;
 }
 
@@ -110,6 +118,7 @@ bool is_hidden_in_detail(Sampled hiz, Footprint footprint, ivec3 corner, int mip
             if (dot(gap, gap) <= square(footprint.disc.z)) farthest = min(farthest, depth);
         }
     }
+    last_occlusion = OcclusionTest(mip, footprint.nearest, farthest);
     return farthest > footprint.nearest;
 }
 

@@ -94,5 +94,6 @@ void write_fragment(ivec3 corner, ivec2 pixel, float depth, uint tie, uint id) {
     store_max(p.target.depth, corner + ivec3(pixel, 0), max(depth, 0.0));
 #else
     atomicMax(AT(p.target.visibility, pixel_index(p.target.size, pixel)), pack_visibility(depth, tie, id));
+    if (COUNTS_FRAGMENTS != 0) atomicAdd(AT(p.target.fragments, pixel_index(p.target.size, pixel)), 1u);
 #endif
 }

@@ -7,8 +7,16 @@
 #include "lib/probes.glsl"
 #include "lib/sun_tint.glsl"
 
+// Through these the probe hears of each light, and of any part of the ambient light that has a name.
+#ifndef REPORT_LIGHT
+#define REPORT_LIGHT(index, unshadowed, shadow)
+#endif
+#ifndef REPORT_SHARE
+#define REPORT_SHARE(kind, index, radiance, shadow)
+#endif
+
 // A light that adds less than this share to a point gets a plainer shadow there.
-const float FAINT_SHARE = 0.02;
+const float FAINT_SHARE = 0.02; // @tweak 0..0.5
 
 // What is known of a point besides its material.
 struct Surroundings {
@@ -60,6 +68,7 @@ float shadow_noise(ivec2 pixel) {
 bool is_lit(Reflected light) { return max3(light.diffuse + light.specular) > 0.0; }
 
 void add_light(inout Shaded shaded, uint index, Reflected light, float shadow) {
+    REPORT_LIGHT(index, light.diffuse + light.specular, shadow);
     shaded.direct.diffuse += light.diffuse * shadow;
     shaded.direct.specular += light.specular * shadow;
 }

@@ -145,6 +145,31 @@ impl<T> Read<T> {
     }
 }
 
+impl<T: Glsl> Read<T> {
+    pub fn listing(&self) -> Option<Listing> {
+        self.buffer.as_ref().map(Listing::of)
+    }
+}
+
+/// A buffer of any type, as the table of its fields needs it.
+#[derive(Clone)]
+pub struct Listing {
+    pub words: Buffer<u32>,
+    pub row_words: u32,
+    pub declare: fn(&mut Header) -> String,
+}
+
+impl Listing {
+    pub(super) fn of<T: Glsl>(buffer: &Buffer<T>) -> Self {
+        let words = buffer.view(0, (buffer.bytes() / 4).min(u32::MAX.into()) as u32);
+        Self { words, row_words: (size_of::<T>() as u32 / 4).max(1), declare: T::declare }
+    }
+
+    pub fn rows(&self) -> u32 {
+        self.words.count() / self.row_words
+    }
+}
+
 impl<T: Glsl> Glsl for Read<T> {
     fn declare(header: &mut Header) -> String {
         Address::<T>::declare(header)

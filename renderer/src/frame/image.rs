@@ -85,6 +85,10 @@ impl Image {
         self.raw.desc == desc.image && self.used == desc.used
     }
 
+    pub(super) fn description(&self) -> Desc {
+        Desc { image: self.raw.desc, hint: None, used: self.used }
+    }
+
     pub fn desc(&self) -> &ImageDesc {
         &self.raw.desc
     }
@@ -148,6 +152,9 @@ macro_rules! image_param {
                 let slot: fn(&RawImage, usize) -> u32 = $slot;
                 let size = image.mip_size(*mip);
                 block.put(&[slot(&image.raw, *mip as usize), *mip, size.x, size.y]);
+                if Usage::$usage != Usage::Read {
+                    block.written.push((image.raw.id(), *mip));
+                }
                 block.uses(&image.raw, image.access(Usage::$usage).span, Usage::$usage);
             }
         }

@@ -6,18 +6,22 @@ mod hazards;
 mod image;
 mod named;
 mod ring;
+mod trail;
 mod transfer;
+mod watch;
 
 use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::{UVec2, UVec3};
 
-pub(crate) use buffer::{Accumulate, Address, Buffer, Read, Write};
+pub(crate) use buffer::{Accumulate, Address, Buffer, Listing, Read, Write};
 pub use image::Hint;
 pub(crate) use image::{AtomicImage, Desc, Image, Sampled, SampledCube, Storage};
 pub(crate) use named::Reading;
 pub(crate) use ring::{Finished, Frames};
+pub use watch::{Invalid, Watch};
+pub(crate) use watch::{SCRATCH, Watched};
 
 use self::hazards::Hazards;
 use self::named::Named;
@@ -44,6 +48,9 @@ pub(crate) struct Frame<'a> {
     hazards: Hazards,
     scope: &'static str,
     time_passes: bool,
+    /// When the last timed pass had been recorded.
+    recorded: std::time::Instant,
+    watching: Option<Box<watch::Watching>>,
 }
 
 impl Frame<'_> {
@@ -86,7 +93,7 @@ impl Frame<'_> {
 
     /// The buffer of that name. It keeps its contents for as long as every frame asks for it with the
     /// same count.
-    pub fn buffer<T: Pod>(&mut self, name: &str, count: u32) -> Result<Buffer<T>> {
+    pub fn buffer<T: Pod + Glsl>(&mut self, name: &str, count: u32) -> Result<Buffer<T>> {
         let buffer = match self.kept_buffer(name, count) {
             Some(buffer) => buffer,
             None => Buffer::new(self.gpu, name, count)?,
@@ -228,7 +235,10 @@ impl Frame<'_> {
         self.slot.resources.append(&mut block.resources);
         self.keep(pipeline);
         self.time(name);
-        Ok(())
+        if self.settings.debug.full_barriers {
+            self.slot.trail.mark(&mut self.slot.commands, &label);
+        }
+        self.after_pass(&label, &block.written)
     }
 
     /// Places a barrier if the next command's accesses need one.
@@ -246,7 +256,8 @@ impl Frame<'_> {
     fn time(&mut self, pass: &str) {
         if self.time_passes && self.slot.commands.timestamp() {
             let label = self.label(pass);
-            self.slot.timed.push(label);
+            let since = std::mem::replace(&mut self.recorded, std::time::Instant::now());
+            self.slot.timed.push((label, (self.recorded - since).as_secs_f32() * 1e3));
             // Lavapipe takes a timestamp only at the next barrier.
             self.slot.commands.barrier();
             self.hazards.clear();

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::collections::HashMap;
 
-use super::{Buffer, Hint, Image};
+use super::{Buffer, Hint, Image, Listing};
+use crate::shader::Glsl;
 
 /// An image as the target inspector lists it.
 #[derive(Clone)]
@@ -17,7 +18,9 @@ pub struct Reading {
 #[derive(Default)]
 pub struct Named {
     images: HashMap<String, (Image, u64)>,
-    buffers: HashMap<String, (Box<dyn Any + Send>, u64)>,
+    buffers: HashMap<String, (Box<dyn Any + Send>, u64, (u64, Listing))>,
+    /// Counts the times that a buffer was asked for, which orders their listings.
+    asked: u64,
     /// In pass order.
     pub readings: Vec<Reading>,
 }
@@ -42,8 +45,15 @@ impl Named {
         self.buffers.get(name)?.0.downcast_ref()
     }
 
-    pub fn keep_buffer<T: 'static>(&mut self, name: &str, buffer: &Buffer<T>, frame: u64) {
-        put(&mut self.buffers, name, (Box::new(buffer.clone()), frame));
+    pub fn keep_buffer<T: Glsl + 'static>(&mut self, name: &str, buffer: &Buffer<T>, frame: u64) {
+        self.asked += 1;
+        put(&mut self.buffers, name, (Box::new(buffer.clone()), frame, (self.asked, Listing::of(buffer))));
+    }
+
+    pub fn listings(&self) -> Vec<(String, Listing)> {
+        let mut all: Vec<_> = self.buffers.iter().map(|(name, held)| (name, &held.2)).collect();
+        all.sort_by_key(|(_, (order, _))| *order);
+        all.into_iter().map(|(name, (_, listing))| (name.clone(), listing.clone())).collect()
     }
 
     pub fn keep_buffers_named(&mut self, prefix: &str, frame: u64) {
@@ -62,6 +72,6 @@ impl Named {
 
     pub fn free_unused(&mut self, frame: u64) {
         self.images.retain(|_, (_, asked)| *asked == frame);
-        self.buffers.retain(|_, (_, asked)| *asked == frame);
+        self.buffers.retain(|_, (_, asked, _)| *asked == frame);
     }
 }

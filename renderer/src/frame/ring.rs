@@ -7,10 +7,11 @@ use bytemuck::Pod;
 
 use super::arena::{Arena, Place};
 use super::named::Named;
-use super::{Buffer, Frame, Reading};
+use super::trail::Trail;
+use super::{Buffer, Frame, Invalid, Listing, Reading};
 use crate::gpu::{Commands, Gpu, Memory, PARAMS_BYTES, RawBuffer, TWEAKS_BYTES, UniformSet};
 use crate::settings::Settings;
-use crate::shader::{Block, Glsl, Library};
+use crate::shader::{Block, Glsl, Library, TAPS_OFFSET, Taps};
 use crate::{Error, Result};
 
 const IN_FLIGHT: usize = 2;
@@ -31,6 +32,9 @@ pub struct Finished {
     pub gpu_ms: f32,
     /// In order of first use, with repeats added up.
     pub passes: Vec<(String, f32)>,
+    pub passes_cpu_ms: Vec<f32>,
+    /// The writes that the guard checked.
+    pub(super) guarded: Vec<Invalid>,
     pub(super) reports: Vec<(String, Vec<u8>)>,
 }
 
@@ -54,8 +58,10 @@ pub(super) struct Slot {
     pub staging: Arena,
     pub resources: Vec<Arc<dyn Any + Send + Sync>>,
     pub reports: Vec<(String, Buffer<u8>, Place)>,
-    /// The pass before each timestamp.
-    pub timed: Vec<String>,
+    /// The pass before each timestamp, and how long it took to record.
+    pub timed: Vec<(String, f32)>,
+    pub taps: Taps,
+    pub trail: Trail,
     pub outcome: Finished,
     submitted: bool,
 }
@@ -74,6 +80,8 @@ impl Slot {
             resources: Vec::new(),
             reports: Vec::new(),
             timed: Vec::new(),
+            taps: Taps::default(),
+            trail: Trail::new(gpu)?,
             outcome: Finished::default(),
             submitted: false,
         })
@@ -85,6 +93,8 @@ impl Slot {
         self.staging.reset();
         self.reports.clear();
         self.timed.clear();
+        self.trail.clear();
+        self.taps = Taps::default();
         let mut tweaks = Block::with_room();
         settings.write(&mut tweaks);
         self.uniform_buffer.mapped_mut()[..tweaks.bytes.len()].copy_from_slice(&tweaks.bytes);
@@ -93,6 +103,13 @@ impl Slot {
         self.commands.timestamp();
         self.commands.barrier();
         Ok(())
+    }
+
+    /// Comes last, because a shader that was first used in this frame may have brought tweaks.
+    fn write_live(&mut self, library: &Library) {
+        let values = library.tweak_values();
+        let bytes = [bytemuck::bytes_of(&self.taps), bytemuck::cast_slice(&values)].concat();
+        self.uniform_buffer.mapped_mut()[TAPS_OFFSET..][..bytes.len()].copy_from_slice(&bytes);
     }
 
     /// Returns their offset.
@@ -111,16 +128,19 @@ impl Slot {
         if !std::mem::take(&mut self.submitted) {
             return Ok(None);
         }
-        self.commands.wait()?;
+        self.commands.wait().map_err(|error| self.trail.explain(error))?;
         self.resources.clear();
         let mut outcome = std::mem::take(&mut self.outcome);
         let intervals = self.commands.intervals_ms()?;
         outcome.gpu_ms = intervals.iter().sum();
-        for (pass, ms) in self.timed.drain(..).zip(intervals) {
-            match outcome.passes.iter_mut().find(|(held, _)| *held == pass) {
-                Some((_, total)) => *total += ms,
-                None => outcome.passes.push((pass, ms)),
-            }
+        for ((pass, cpu_ms), ms) in self.timed.drain(..).zip(intervals) {
+            let at = outcome.passes.iter().position(|(held, _)| *held == pass).unwrap_or_else(|| {
+                outcome.passes.push((pass, 0.0));
+                outcome.passes_cpu_ms.push(0.0);
+                outcome.passes.len() - 1
+            });
+            outcome.passes[at].1 += ms;
+            outcome.passes_cpu_ms[at] += cpu_ms;
         }
         let reports = self.reports.drain(..);
         outcome.reports.extend(reports.map(|(name, _, place)| (name, self.staging.bytes(place).to_vec())));
@@ -222,10 +242,13 @@ impl Frames {
             hazards: Default::default(),
             scope: "",
             time_passes,
+            recorded: started,
+            watching: None,
         };
         // A frame that fails midway is still submitted: the uploads and new images in it are counted on.
         let result = passes(&mut frame);
         frame.copy_reports();
+        slot.write_live(&self.library);
         slot.commands.submit()?;
         slot.submitted = true;
         slot.outcome.commands = slot.commands.count;
@@ -237,7 +260,7 @@ impl Frames {
     pub fn collect(&mut self, unfinished: usize) -> Result<()> {
         for age in (0..IN_FLIGHT).rev() {
             let slot = &mut self.slots[(self.drawn as usize + IN_FLIGHT - age) % IN_FLIGHT];
-            if age < unfinished && !slot.commands.has_finished()? {
+            if age < unfinished && !slot.commands.has_finished().map_err(|error| slot.trail.explain(error))? {
                 break;
             }
             if let Some(finished) = slot.finish()? {
@@ -245,6 +268,11 @@ impl Frames {
             }
         }
         Ok(())
+    }
+
+    /// The last frame's buffers, in pass order.
+    pub fn listings(&self) -> Vec<(String, Listing)> {
+        self.named.listings()
     }
 
     /// The last frame's images, in pass order.

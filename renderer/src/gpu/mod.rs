@@ -10,6 +10,7 @@ mod commands;
 mod device;
 mod image;
 mod instance;
+mod memory;
 mod pipeline;
 mod transfer;
 
@@ -21,5 +22,6 @@ pub(crate) use commands::{Commands, Launch, RasterArea};
 pub use device::{Gpu, GpuOptions};
 pub use image::Format;
 pub(crate) use image::{ImageDesc, RawImage, Shape};
+pub use memory::MemoryUse;
 pub(crate) use pipeline::{PARAMS_BYTES, Pipeline, Stage, TWEAKS_BYTES, UniformSet};
 pub(crate) use transfer::Region;

@@ -77,6 +77,20 @@ impl Commands {
         });
     }
 
+    /// Copies all of an image to another of the same description.
+    pub fn copy_image(&mut self, from: &RawImage, to: &RawImage) {
+        let whole = |mip| {
+            let (layers, size) = (subresource(mip, 0, from.desc.layers()), from.desc.mip_size(mip));
+            let extent = vk::Extent3D { width: size.x, height: size.y, depth: size.z };
+            vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(extent)
+        };
+        let copies: Vec<_> = (0..from.desc.mips).map(whole).collect();
+        // SAFETY: it is recording, and both images are initialised.
+        self.record(|device, raw| unsafe {
+            device.cmd_copy_image(raw, from.raw, GENERAL, to.raw, GENERAL, &copies)
+        });
+    }
+
     /// Fills a mip of every layer by filtering the one above it.
     pub fn downsample(&mut self, image: &RawImage, mip: u32) {
         let corners = |mip| {

@@ -20,7 +20,7 @@ use crate::{Camera, Result};
 
 shared! {
     pub struct Cascade {
-        clip_from_world: Mat4,
+        pub clip_from_world: Mat4,
         /// It serves points up to this far along the view, and fades out over the last `blend_m`.
         end_m: f32,
         blend_m: f32,
@@ -28,7 +28,7 @@ shared! {
         /// The length that its depths span.
         depth_m: f32,
     }
-    const CASCADES: u32 = 4;
+    pub const CASCADES: u32 = 4;
 }
 
 params! {

@@ -43,7 +43,7 @@ shared! {
 }
 
 params! {
-    struct Cull {
+    pub struct Cull {
         stage: Variant,
         late: Variant,
         scene: SceneData,

@@ -52,6 +52,9 @@ params! {
         pub section: Vec4,
         /// If it is used, see-through instances are drawn in place of the others.
         pub blend: Sink,
+        /// For the overdraw view.
+        pub counts_fragments: Variant,
+        pub fragments: Accumulate<u32>,
     }
 }
 

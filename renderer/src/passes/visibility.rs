@@ -3,6 +3,7 @@
 use glam::{Mat4, UVec2, Vec3};
 
 use super::cull::{CullView, Culling, Phase, VIEW_HAS_HISTORY, VIEW_ORTHOGRAPHIC};
+use super::explain::Culled;
 use super::eye::Viewpoint;
 use super::hiz::{self, Depths};
 use super::queues::{Capacities, Lists};
@@ -18,7 +19,8 @@ pub const CASCADES: &str = "cascades";
 pub const LOCAL_SHADOWS: &str = "local shadow";
 pub const BLENDED: &str = "blended";
 pub const TINT: &str = "tint";
-pub const ALL: &[&str] = &[CAMERA, CASCADES, LOCAL_SHADOWS, BLENDED, TINT];
+pub const FROZEN: &str = "frozen";
+pub const ALL: &[&str] = &[CAMERA, FROZEN, CASCADES, LOCAL_SHADOWS, BLENDED, TINT];
 
 params! {
     /// What shaders know as `p.visibility`. See `lib/visible.glsl`.
@@ -91,10 +93,10 @@ pub fn camera_target(Viewpoint { camera, eye, .. }: &Viewpoint, pixels: &Buffer<
 pub fn draw_camera(
     frame: &mut Frame,
     scene: &Contents,
-    viewpoint: &Viewpoint,
+    (viewpoint, overdraw): (&Viewpoint, Option<Buffer<u32>>),
     route: Route,
     capacities: &mut Capacities,
-) -> Result<(Visibility, Image)> {
+) -> Result<(Visibility, Image, Culled)> {
     let eye = &viewpoint.eye;
     let pixels = frame.buffer("visibility", eye.size.element_product())?;
     let depths = Depths::Visibility(pixels.clone(), eye.size);
@@ -107,7 +109,11 @@ pub fn draw_camera(
     frame.write(&views, &[view])?;
     frame.clear(&pixels);
 
-    let target = camera_target(viewpoint, &pixels);
+    let target = Target {
+        counts_fragments: overdraw.is_some().into(),
+        fragments: overdraw.map(|counts| counts.accumulate()).unwrap_or_default(),
+        ..camera_target(viewpoint, &pixels)
+    };
     let set = Views {
         name: CAMERA,
         views: &views,
@@ -117,5 +123,6 @@ pub fn draw_camera(
     };
     let (clusters, list_capacity) = draw(frame, scene, set, route, capacities)?;
     hiz::build(frame, &depths, &hiz)?;
-    Ok((Visibility { pixels: pixels.read(), clusters: clusters.read(), list_capacity }, hiz))
+    let culled = Culled { eye: eye.clone(), view, hiz: hiz.clone(), has_lines: scene.has_lines };
+    Ok((Visibility { pixels: pixels.read(), clusters: clusters.read(), list_capacity }, hiz, culled))
 }

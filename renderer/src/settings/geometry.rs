@@ -69,5 +69,9 @@ group! {
     Debugging {
         /// Wait for all earlier work before every pass. If this changes the picture, a pass has an undeclared access.
         full_barriers: bool = false,
+        /// Check every target after every pass, and report the first pass that writes NaN or infinity.
+        nan_guard: bool = false,
+        /// The mip of the depth pyramid that the `hiz` view shows.
+        hiz_mip: u32 = 2 => 0.0..=13.0,
     }
 }

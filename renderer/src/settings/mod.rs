@@ -2,6 +2,7 @@
 
 mod declare;
 mod geometry;
+mod legend;
 mod lighting;
 mod post;
 mod rays;
@@ -13,6 +14,7 @@ use std::sync::LazyLock;
 
 pub(crate) use declare::{choice, group, groups};
 pub use geometry::*;
+pub use legend::{Legend, MOST_KEYS};
 pub use lighting::*;
 pub use post::*;
 pub use rays::*;

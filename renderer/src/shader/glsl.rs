@@ -32,6 +32,8 @@ pub struct Block {
     pub accesses: Vec<Access>,
     /// The resources behind the accesses.
     pub resources: Vec<Arc<dyn Any + Send + Sync>>,
+    /// The id and the mip of each image that is written.
+    pub written: Vec<(u64, u32)>,
     pub variants: Vec<(&'static str, u32)>,
     /// Where a buffer parameter that has no buffer points, so that a stray access is harmless.
     pub spare_address: u64,
@@ -131,6 +133,25 @@ impl Glsl for Variant {
     fn write(&self, block: &mut Block) {
         block.variants.push((block.field, self.0));
     }
+}
+
+/// A parameter that takes no room, and declares the constants of another pass.
+#[derive(Clone)]
+pub struct ConstantsOf<T>(std::marker::PhantomData<T>);
+
+impl<T> ConstantsOf<T> {
+    pub fn new() -> Self {
+        Self(std::marker::PhantomData)
+    }
+}
+
+impl<T: Glsl> Glsl for ConstantsOf<T> {
+    fn declare(header: &mut Header) -> String {
+        T::declare(header);
+        String::new()
+    }
+
+    fn write(&self, _: &mut Block) {}
 }
 
 /// A type that a shared constant can have.

@@ -1,6 +1,6 @@
 //! The GLSL that precedes a shader's source: its types, constants, parameters and tweaks.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use super::Literal;
@@ -13,8 +13,8 @@ const RESERVED: &[&str] =
 pub struct Header {
     pub text: String,
     declared: HashSet<String>,
-    /// Each struct's name and the offsets of its fields in Rust.
-    pub layouts: Vec<(String, Vec<usize>)>,
+    /// For each struct, its fields' names, GLSL types and offsets in Rust.
+    pub fields: HashMap<String, Vec<(String, String, usize)>>,
 }
 
 impl Header {
@@ -53,7 +53,7 @@ impl Header {
         if fields.is_empty() {
             return String::new();
         }
-        self.layouts.push((name.into(), fields.iter().map(|(_, _, offset)| *offset).collect()));
+        self.fields.insert(name.into(), fields.iter().map(|it| (it.0.into(), it.1.clone(), it.2)).collect());
         self.once(name, || {
             let mut text = format!("struct {name} {{");
             for (field, kind, _) in fields {

@@ -45,8 +45,13 @@ fn structs_in_buffers_have_rusts_offsets() {
     let program = Compute::<Everything>::new("none").0;
     let mut header = Header::default();
     Everything::declare(&mut header);
+    let layouts_in_rust: Vec<(String, Vec<usize>)> = header
+        .fields
+        .iter()
+        .map(|(name, fields)| (name.clone(), fields.iter().map(|it| it.2).collect()))
+        .collect();
     let in_buffers: Vec<_> =
-        header.layouts.iter().filter(|(name, _)| header.text.contains(&format!("{{ {name} v[]"))).collect();
+        layouts_in_rust.iter().filter(|(name, _)| header.text.contains(&format!("{{ {name} v[]"))).collect();
     assert!(in_buffers.len() >= 12);
 
     let touch = |(name, _): &&(String, _)| format!("{{ Read_{name} slice; {name} element = AT(slice, 0); }}");

@@ -15,8 +15,9 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::live::{Live, MOST_TWEAKS};
 use super::source::Sources;
-use super::{Glsl, Header, ShaderError, compile::compile};
+use super::{Glsl, Header, Printed, ShaderError, TAPS_OFFSET, Taps, Tuning, Tweak, compile::compile};
 use crate::gpu::{Gpu, Pipeline, SAMPLED_SLOTS, SAMPLER_SLOTS, STORAGE_SLOTS, SamplerDesc, Stage};
 use crate::settings::Settings;
 use crate::{Error, Result};
@@ -115,11 +116,13 @@ impl Program {
         header.constant("SAMPLER_SLOTS", SAMPLER_SLOTS);
         (0_u32..).zip(SamplerDesc::FIXED).for_each(|(slot, (name, _))| header.constant(name, slot));
         let (params, tweaks) = ((self.declare)(&mut header), Settings::declare(&mut header));
+        let (taps, _) = (Taps::declare(&mut header), Printed::declare(&mut header));
         text += &header.text;
         let _ = writeln!(text, "layout(set = 1, binding = 0, scalar) uniform ParamsBlock {{ {params} p; }};");
         let _ = writeln!(
             text,
-            "layout(set = 1, binding = 1, scalar) uniform TweaksBlock {{ {tweaks} tweaks; }};"
+            "layout(set = 1, binding = 1, scalar) uniform TweaksBlock {{ {tweaks} tweaks; \
+             layout(offset = {TAPS_OFFSET}) {taps} taps; vec4 shader_tweaks[{MOST_TWEAKS}]; }};"
         );
         if self.stages[0] == Stage::Compute {
             let _ = writeln!(
@@ -129,7 +132,7 @@ impl Program {
             );
             text += "#include \"lib/dispatch.glsl\"\n";
         }
-        text + "#include \"lib/bindless.glsl\"\n"
+        text + "#include \"lib/bindless.glsl\"\n#include \"lib/debug.glsl\"\n"
     }
 }
 
@@ -151,6 +154,7 @@ struct Shared {
     folder: Option<PathBuf>,
     entries: Mutex<Vec<Arc<Entry>>>,
     reloads: AtomicU64,
+    live: Mutex<Live>,
 }
 
 /// A pipeline's expanded sources, and their hash.
@@ -179,6 +183,7 @@ impl Shared {
     ) -> Result<Arc<Pipeline>> {
         let mut stages = Vec::new();
         for (stage, text) in program.stages.iter().zip(expanded.0?) {
+            let text = if sources.0.is_some() { self.live.lock().rewrite(&text)? } else { text };
             let name = format!("spirv-{:032x}", xxh3_128(text.as_bytes()));
             let code = match self.gpu.cache.read(&name) {
                 Some(bytes) => bytemuck::pod_collect_to_vec(&bytes),
@@ -249,7 +254,13 @@ pub struct Library {
 
 impl Library {
     pub fn new(gpu: Arc<Gpu>, folder: Option<PathBuf>, wake: Option<Wake>) -> Result<Self> {
-        let shared = Arc::new(Shared { gpu, folder, entries: Mutex::default(), reloads: AtomicU64::new(0) });
+        let shared = Arc::new(Shared {
+            gpu,
+            folder,
+            entries: Mutex::default(),
+            reloads: AtomicU64::new(0),
+            live: Mutex::default(),
+        });
         let watcher = shared.folder.as_ref().map(|folder| {
             watch(folder, Arc::downgrade(&shared), wake)
                 .map_err(|cause| Error::Watch { folder: folder.clone(), cause })
@@ -281,6 +292,35 @@ impl Library {
         shared.entries.lock().push(entry.clone());
         known.push((variants.to_vec(), entry));
         Ok(pipeline)
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.shared.folder.is_some()
+    }
+
+    pub fn tweaks(&self) -> Vec<Tweak> {
+        self.shared.live.lock().tweaks()
+    }
+
+    /// Other values count as a reload, although nothing is compiled.
+    pub fn tune(&mut self, tuning: &Tuning) {
+        let mut live = self.shared.live.lock();
+        if live.tuning != *tuning {
+            live.tuning = tuning.clone();
+            self.shared.reloads.fetch_add(1, SeqCst);
+        }
+    }
+
+    pub fn tweak_values(&self) -> Vec<glam::Vec4> {
+        self.shared.live.lock().values()
+    }
+
+    pub fn uses_scratch(&self) -> bool {
+        !self.shared.live.lock().scratching.is_empty()
+    }
+
+    pub fn describe(&self, printed: &[Printed]) -> Vec<String> {
+        printed.iter().map(|printed| self.shared.live.lock().describe(printed)).collect()
     }
 
     /// Counts the reloads so far. What was computed under another count may be out of date.
