@@ -75,7 +75,10 @@ Viewed view_triangle(ivec2 pixel, uint id, Surface surface) {
         if (hit.material.textured == 0u) return Viewed(vec3(-1.0), as_tint(vec3(0.4), surface).shown);
         BindingData binding = binding_of(hit.triangle.instance.material, uint(findLSB(hit.material.textured)));
         mat3x2 uv = uses_second_uv(binding) ? hit.point.uv[1] : hit.point.uv[0];
-        float mip = limit_mip(binding, uv);
+        uv = mat2(binding.u_axis, binding.v_axis) * uv;
+        vec2 texels = vec2(length(uv[1] * size_of(binding)), length(uv[2] * size_of(binding)));
+        float longer = max(texels.x, texels.y);
+        float mip = log2(max((binding.slots & BINDING_ANISOTROPIC) != 0u ? max(min(texels.x, texels.y), longer / 16.0) : longer, 1.0));
         return on_scale(mip, mip / 2.0, surface);
     }
     case VIEW_POINTS: {

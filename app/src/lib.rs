@@ -14,6 +14,7 @@ pub mod files;
 pub mod logger;
 pub mod output;
 pub mod panels;
+pub mod probing;
 pub mod shell;
 pub mod stage;
 pub mod widgets;

@@ -114,6 +114,11 @@ impl Renderer {
             let text = format!("pixel {},{} is outside a picture of {}x{}", pixel.x, pixel.y, size.x, size.y);
             return Err(Error::Limit(text));
         }
+        if last.request.settings.reference.enabled {
+            return Err(Error::Limit(
+                "the probe explains the real-time picture, and not the reference".into(),
+            ));
+        }
         let (shading, pixel) = (last.drawn.shading.clone(), last.drawn_pixel(pixel));
         let blended = last.drawn.blended.as_ref().map(|it| it.front.pixels.clone()).unwrap_or_default();
         let hardware = if last.route.mesh_shaders { "mesh" } else { "indirect" };

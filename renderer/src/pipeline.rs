@@ -6,9 +6,8 @@ use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
-    ao, blend, cascades, environment, hiz, inspect, light_bins, lighting, local_shadows, overlay, post,
-    probes, reference, resolve, ssr, traced_shadows, views, visibility,
-explain, frozen,
+    ao, blend, cascades, environment, explain, frozen, hiz, inspect, light_bins, lighting, local_shadows,
+    overlay, post, probes, reference, resolve, ssr, traced_shadows, views, visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::settings::{Settings, View};
-use crate::{Camera, Overlay, Strip};
+use crate::{Camera, Overlay, Strip, Tuning, Watch};
 
 /// The longest side of a picture, in pixels.
 pub const MAX_SIDE: u32 = 16384;

@@ -11,7 +11,7 @@ use crate::passes::viewer::{self, Levels, Sheet, Sight, Spread};
 use crate::settings::Settings;
 use crate::shader::Library;
 use crate::targets::READ_TEXELS;
-use crate::{Displayed, Result};
+use crate::{Displayed, Error, Result};
 
 /// One plane of a [`Source`]. An index past the end means the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,8 +136,8 @@ impl Uploads {
     fn sheet(&mut self, frame: &mut Frame, source: &Source, surface: Surface) -> Result<Sheet> {
         let at = source.clamp(surface);
         let (size, unfolded, face) = (source.size(at), at.unfolded, if at.unfolded { 0 } else { at.face });
-        Ok(match &source.origin {
-            &Origin::File { ref texture, format, grey, whole_scale } => {
+        Ok(match source.origin {
+            Origin::File { ref texture, format, grey, whole_scale } => {
                 let image = self.image(frame, texture, format, at)?.sampled();
                 Sheet {
                     image,
@@ -150,7 +150,7 @@ impl Uploads {
                     whole_scale,
                 }
             }
-            &Origin::Target { ref reading, lens } => Sheet {
+            Origin::Target { ref reading, lens } => Sheet {
                 image: reading.image.sampled_mip(at.mip),
                 layer: at.layer * source.faces + face,
                 unfolded,
@@ -167,13 +167,14 @@ impl Uploads {
 pub struct Viewer {
     frames: Frames,
     uploads: Uploads,
+    picture: Option<Image>,
     settings: Settings,
 }
 
 impl Viewer {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let frames = Frames::new(gpu, Library::new(gpu.clone(), None, None)?)?;
-        Ok(Self { frames, uploads: Uploads::default(), settings: Settings::default() })
+        Ok(Self { frames, uploads: Uploads::default(), picture: None, settings: Settings::default() })
     }
 
     /// Draws a surface, perhaps against that of another source, without waiting.
@@ -189,7 +190,15 @@ impl Viewer {
             let sheet = self.uploads.sheet(frame, source, surface)?;
             viewer::draw(frame, sheet, other, sight)
         };
-        Ok((&self.frames.draw(&self.settings, false, sheets)?).into())
+        Ok((&*self.picture.insert(self.frames.draw(&self.settings, false, sheets)?)).into())
+    }
+
+    /// What was last drawn, sRGB-encoded.
+    pub fn read_picture(&mut self) -> Result<Pixels> {
+        let image = self.picture.clone().ok_or(Error::NothingDrawn)?;
+        let (grid, levels) = ((UVec2::ZERO, image.size(), 1), Levels { linear: true, ..Levels::default() });
+        let source = Source::of_target(Reading { name: String::new(), image, hint: Hint::Color }, Vec3::ZERO);
+        self.read(&source, Surface::default(), grid, Some(levels))
     }
 
     /// The values of a grid of texels, `step` apart; with `levels`, as those show them.

@@ -140,9 +140,13 @@ Reflected reflect_ambient(Surface surface, Brdf brdf, Surroundings around) {
     float open = min(surface.occlusion, around.ambient_occlusion);
     // Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering".
     float specular_open = open < 1.0 ? saturate(pow(brdf.cos_v + open, exp2(-16.0 * brdf.alpha - 1.0)) - 1.0 + open) : 1.0;
-    return Reflected(
+    Reflected ambient = Reflected(
         (layers.diffuse + brdf.diffuse_albedo * around_it.diffuse) * open,
         (layers.specular + brdf.specular_albedo * around_it.specular) * specular_open);
+#if HAS_PROBES
+    REPORT_SHARE(SHARE_BOUNCE, 0u, (ambient.diffuse + ambient.specular) * ambience.presence, 1.0);
+#endif
+    return ambient;
 }
 
 Shaded gather(Surface surface, Brdf brdf, Surroundings around) {

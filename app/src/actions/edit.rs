@@ -103,7 +103,7 @@ fn rename(bench: &mut Workbench) {
 /// Leaves a placing tool first.
 fn deselect(bench: &mut Workbench) {
     match bench.tools.tool {
-        Tool::Highlight | Tool::Aim | Tool::Focus => bench.tools.tool = Tool::Move,
+        Tool::Highlight | Tool::Aim | Tool::Focus | Tool::Probe => bench.tools.tool = Tool::Move,
         _ => bench.select(Vec::new()),
     }
 }

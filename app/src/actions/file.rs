@@ -5,21 +5,30 @@ use egui::Key;
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
 use crate::stage::Need;
 use crate::widgets::Icon;
-use crate::workbench::{Dialog, Purpose, Workbench};
+use crate::workbench::{Dialog, Purpose, Side, Workbench};
 
 pub const SAVE: Action =
     Action::new("Save", |bench| bench.save_then(Box::new(|_| {}))).keys(&[(CTRL, Key::S)]).icon(Icon::Store);
 
 pub const OPEN: Action = Action::new("Open…", |bench| {
-    bench.choose_input("Open", Purpose::SceneOrModel, |bench, path| bench.open(vec![path]))
+    bench.choose_input("Open", Purpose::Openable, |bench, path| match Purpose::Image.takes(&path) {
+        true => bench.view_file(Side::A, path),
+        false => bench.open(vec![path]),
+    })
 })
 .keys(&[(CTRL, Key::O)])
+.icon(Icon::Folder);
+
+pub const VIEW_TEXTURE: Action = Action::new("View Texture…", |bench| {
+    bench.choose_input("View Texture", Purpose::Image, |bench, path| bench.view_file(Side::A, path))
+})
 .icon(Icon::Folder);
 
 pub const MENU: &[&[Action]] = &[
     &[
         Action::new("New Scene", Workbench::new_scene).keys(&[(CTRL, Key::N)]),
         OPEN,
+        VIEW_TEXTURE,
         Action::new("Open Showroom", |bench| bench.open(Vec::new())),
         Action::new("Reload Files", reload)
             .keys(&[(CTRL, Key::R)])

@@ -1,6 +1,7 @@
 //! Everything that can be done by name. One entry in [`MENUS`] gives a menu item, a line in the
 //! command palette and a shortcut.
 
+pub mod debug;
 pub mod edit;
 pub mod file;
 pub mod light;
@@ -19,6 +20,7 @@ pub const MENUS: &[(&str, &[&[Action]])] = &[
     ("Add", light::ADD_MENU),
     ("Light", light::MENU),
     ("View", view::MENU),
+    ("Debug", debug::MENU),
     ("Window", view::WINDOW_MENU),
 ];
 

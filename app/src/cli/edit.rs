@@ -7,11 +7,11 @@ use glam::UVec2;
 
 use super::options::{self, DeviceOptions, SceneOptions};
 use crate::shell::{self, Launch};
-use crate::workbench::{Setup, Workbench};
+use crate::workbench::{Purpose, Setup, Side, Workbench};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .sconce file, and .gltf or .glb models [default: the showroom]
+    /// A .sconce file, .gltf or .glb models, and a texture to view or two to compare [default: the showroom]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The size of the window
@@ -40,7 +40,12 @@ pub fn run(args: Args) -> Result<()> {
         }
     };
     let start = |bench: &mut Workbench| {
-        bench.open_then(files, Box::new(dress));
+        let (images, scenes): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|path| Purpose::Image.takes(path));
+        if images.is_empty() || !scenes.is_empty() {
+            bench.open_then(scenes, Box::new(dress));
+        }
+        bench.view_files(Side::A, images);
         bench.offer_recovery();
     };
     shell::run(Launch { gpu: device.gpu(), setup, size: args.size, start: Box::new(start) })
@@ -55,6 +60,12 @@ fn take_options(bench: &mut Workbench, options: &SceneOptions) -> Result<()> {
     let camera = options.find_camera(bench.session())?;
     let request = options.request(bench.session(), camera, bench.display.size())?;
     bench.display.view = request.view;
+    if !options.tweaks.is_empty() {
+        return Err(super::WrongCall(
+            "--tweak is for render and probe; the Tweaks panel has the sliders".into(),
+        )
+        .into());
+    }
     match camera {
         Some(camera) if options.fov.is_none() => {
             options.camera.iter().for_each(|_| bench.look_through(camera))

@@ -11,6 +11,7 @@ mod edit;
 mod export;
 mod inspect;
 mod options;
+mod probe;
 mod render;
 mod settings;
 mod shaders;
@@ -46,6 +47,8 @@ enum Command {
     Bench(bench::Args),
     /// Bake bounce light for a .sconce file
     Bake(bake::Args),
+    /// Say why a pixel has its colour, as JSON
+    Probe(probe::Args),
     /// Write the scene with its edits as glTF
     Export(export::Args),
     /// Say what a model or texture holds
@@ -92,6 +95,7 @@ impl Cli {
             Some(Command::Render(args)) => render::run(args),
             Some(Command::Bench(args)) => bench::run(args, process_start),
             Some(Command::Bake(args)) => bake::run(args),
+            Some(Command::Probe(args)) => probe::run(args),
             Some(Command::Export(args)) => export::run(args),
             Some(Command::Inspect(args)) => inspect::run(args),
             Some(Command::Texture(args)) => texture::run(args),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{DQuat, DVec3, UVec2};
 use sconce_renderer::gpu::{Gpu, GpuOptions};
 use sconce_renderer::settings::{Setting, Settings, Value, View, nearest};
-use sconce_renderer::{Camera, Lens, Renderer, RendererOptions, Request};
+use sconce_renderer::{Camera, Lens, Renderer, RendererOptions, Request, Tweak};
 
 use super::WrongCall;
 use crate::command::{self, Command, Session};
@@ -76,6 +76,9 @@ pub struct SceneOptions {
     /// Changes a setting, after the preset; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = assignment)]
     pub settings: Vec<(&'static str, Value)>,
+    /// Changes a constant that a shader in --shaders marks with @tweak; repeatable
+    #[arg(long = "tweak", value_name = "FILE:NAME=VALUE", value_parser = tweak, requires = "shaders")]
+    pub tweaks: Vec<(String, String)>,
     /// One of the models' animations, or `all` [default: the first if --time is given, else the rest pose]
     #[arg(long, value_name = "NAME|INDEX")]
     pub animation: Option<String>,
@@ -123,6 +126,15 @@ fn assignment(text: &str) -> Result<(&'static str, Value), String> {
     let parsed =
         Setting::find(key.trim()).and_then(|setting| Ok((setting.key.as_str(), setting.parse(value)?)));
     parsed.map_err(|error| error.to_string())
+}
+
+fn tweak(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("it must be FILE:NAME=VALUE")?;
+    tweak_value(value).map(|_| (key.trim().into(), value.into()))
+}
+
+fn tweak_value(text: &str) -> Result<glam::Vec4, String> {
+    Tweak::value_of(text, if text.contains(',') { text.split(',').count().min(4) } else { 4 })
 }
 
 /// The choice with this name, or at this index.
@@ -204,6 +216,16 @@ impl SceneOptions {
         Ok(Some(by_node.or_else(|error| cameras.iter().find(own).copied().ok_or(error))?))
     }
 
+    /// Which tweaks there are is known only once a frame has been drawn.
+    pub fn check_tweaks(&self, renderer: &Renderer) -> Result<(), WrongCall> {
+        self.tweaks.iter().try_for_each(|(key, text)| {
+            let tweak = choose("tweak", key, renderer.tweaks().into_iter().map(|it| (it.key(), it)))?;
+            Tweak::value_of(text, tweak.components)
+                .map(drop)
+                .map_err(|cause| WrongCall(format!("{key}: {cause}")))
+        })
+    }
+
     pub fn change_settings(&self, settings: &mut Settings) {
         if let Some(Preset::Plain) = self.preset {
             settings.make_plain();
@@ -238,6 +260,8 @@ impl SceneOptions {
         if let Some(vertical_fov_rad) = self.fov {
             request.camera.lens = Lens::Perspective { vertical_fov_rad };
         }
+        let tuned = self.tweaks.iter().filter_map(|(key, text)| Some((key.clone(), tweak_value(text).ok()?)));
+        request.inspection.tuning = tuned.collect();
         request.view = self.view.unwrap_or(request.view);
         self.change_settings(&mut request.settings);
         Ok(request)

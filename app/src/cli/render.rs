@@ -116,7 +116,14 @@ pub fn run(args: Args) -> Result<()> {
             None => output::draw(&mut renderer, &Strips::new(&request, FRAME_PIXELS), format, finish)?,
         };
         super::check_frames(&gpu, &renderer)?;
+        scene.check_tweaks(&renderer)?;
         format.save(&pixels, &shot.path)?;
+        let keys = request.view.legend().keys;
+        if format == Format::Png && args.dump.is_none() && !keys.is_empty() {
+            let keys: Vec<_> =
+                keys.iter().map(|([r, g, b], label)| format!("#{r:02x}{g:02x}{b:02x} {label}")).collect();
+            log::info!("{} {}", request.view.help(), keys.join(", "));
+        }
         super::print(shot.path.display())?;
     }
     draw.write_stats(&mut renderer)

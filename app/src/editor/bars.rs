@@ -97,6 +97,7 @@ fn hint(ui: &Ui, bench: &Workbench) -> String {
             format!("W A S D fly, Q E down and up, Shift faster   •   Wheel sets the speed: {} m/s", short(bench.viewpoint.fly_speed()))
         }
         Tool::Highlight if !bench.selected_lights().is_empty() => "Click a surface to put the highlight there   •   Alt+drag orbits   •   Esc ends".into(),
+        Tool::Probe => "Click a pixel to probe it   •   Esc ends".into(),
         Tool::Focus => "Click a surface to focus on it   •   Esc ends".into(),
         Tool::Aim if !bench.selected_lights().is_empty() => "Click a surface to aim at it   •   Alt+drag orbits   •   Esc ends".into(),
         _ => "Click selects, again goes deeper   •   Drag orbits   •   Shift+drag pans   •   Wheel zooms   •   Right button flies".into(),

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::panels::{self, Panel, PanelKind, VIEWPORT};
 use crate::widgets::theme;
-use crate::workbench::{Preferences, Wish, Workbench};
+use crate::workbench::{Preferences, TEXTURE_PANEL, Wish, Workbench};
 
 pub const WORKSPACES: [&str; 2] = ["Lighting", "Debug"];
 
@@ -30,9 +30,9 @@ fn usual(workspace: &str) -> DockState<String> {
     if workspace == "Debug" {
         let [rest, right] =
             tree.split_right(NodeIndex::root(), 0.765, tabs(&["Tweaks", "Inspector", "Lighting"]));
-        tree.split_below(right, 0.45, tabs(&["Stats"]));
+        tree.split_below(right, 0.45, tabs(&["Stats", "Probe", "Culling"]));
         let [middle, _] = tree.split_left(rest, 0.27, tabs(&["Targets", "Outliner"]));
-        tree.split_below(middle, 0.76, tabs(&["Log"]));
+        tree.split_below(middle, 0.76, tabs(&["Log", "Buffers"]));
     } else {
         let [rest, _] =
             tree.split_right(NodeIndex::root(), 0.765, tabs(&["Lighting", "Inspector", "Tweaks"]));
@@ -89,6 +89,7 @@ impl Layout {
                 None if wish == Wish::Panel(title) => {
                     let beside = ["Inspector", "Tweaks", VIEWPORT]
                         .into_iter()
+                        .skip(if title == TEXTURE_PANEL { 2 } else { 0 })
                         .find_map(|title| self.dock.find_tab(&title.into()));
                     beside
                         .into_iter()

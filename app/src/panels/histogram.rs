@@ -3,14 +3,17 @@
 use egui::{Color32, Mesh, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::widgets::theme;
-use crate::workbench::{BINS, Workbench};
+use crate::workbench::{BINS, Tones, Workbench};
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     bench.display.wanted.tones = true;
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 54.0), Sense::hover());
+    paint(ui, bench.display.tones(), vec2(ui.available_width(), 54.0));
+}
+
+pub fn paint(ui: &mut Ui, tones: &Tones, size: egui::Vec2) {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Histogram"));
     ui.painter().rect_filled(rect, theme::RADIUS, theme::SUNKEN);
-    let tones = bench.display.tones();
     let [black, white] = [0..1, BINS - 1..BINS].map(|end| tones.share(end) * 100.0);
     response.on_hover_text(format!("Black {black:.1}%, white {white:.1}%"));
 

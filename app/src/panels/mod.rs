@@ -1,6 +1,8 @@
 //! The panels. Each reads the workbench and emits commands; a new one is a file and a line in [`ALL`].
 
+mod buffers;
 mod cameras;
+mod culling;
 mod histogram;
 mod history;
 mod inspector;
@@ -12,21 +14,25 @@ mod material;
 mod materials;
 mod mixer;
 mod outliner;
+mod plot;
+mod probe;
 mod properties;
+mod shader_tweaks;
 mod stats;
 mod sun;
 mod targets;
+mod texture;
 mod timeline;
 mod tweaks;
 mod viewport;
 
-use egui::{Color32, Ui};
+use egui::{Align2, Color32, Rect, Sense, TextStyle, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::command::Session;
 use crate::document::keys::KIND;
 use crate::stage::{Class, Item};
 use crate::widgets::{Icon, theme};
-use crate::workbench::Workbench;
+use crate::workbench::{TEXTURE_PANEL, Workbench};
 
 pub trait Panel {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench);
@@ -58,6 +64,10 @@ pub const ALL: &[PanelKind] = &[
     panel::<history::History>("History", false),
     panel::<tweaks::Tweaks>("Tweaks", true),
     panel::<targets::Targets>("Targets", true),
+    panel::<texture::TexturePanel>(TEXTURE_PANEL, false),
+    panel::<buffers::Buffers>("Buffers", false),
+    panel::<probe::Probe>("Probe", true),
+    panel::<culling::Culling>("Culling", true),
     panel::<stats::Stats>("Stats", true),
     panel::<log::Log>("Log", false),
 ];
@@ -127,4 +137,27 @@ pub fn progress(ui: &mut Ui, bench: &mut Workbench, opening: bool) {
         }
         ui.weak(progress.stage());
     }
+}
+
+/// A name and a value, over a bar that shows a share.
+fn line(ui: &mut Ui, name: &str, value: String, share: f32) -> egui::Response {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{name}: {value}")));
+    let (painter, font) = (ui.painter(), TextStyle::Body.resolve(ui.style()));
+    painter.rect_filled(
+        Rect::from_min_size(rect.min, rect.size() * vec2(share.clamp(0.0, 1.0), 1.0)),
+        2,
+        theme::FILLED,
+    );
+    let number = painter.text(
+        rect.right_center() - vec2(4.0, 0.0),
+        Align2::RIGHT_CENTER,
+        value,
+        font.clone(),
+        theme::BRIGHT,
+    );
+    let painter = painter.with_clip_rect(rect.with_max_x(number.left() - 6.0));
+    painter.text(rect.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER, name, font, theme::TEXT);
+    response
 }

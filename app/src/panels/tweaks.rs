@@ -18,6 +18,7 @@ impl Panel for Tweaks {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench) {
         widgets::search(ui, &mut self.search, "Search settings", ui.available_width());
         let query = self.search.to_lowercase();
+        super::shader_tweaks::show(ui, bench, &query);
         let fits = |key: &Key| widgets::matches(key.word, &query) || widgets::matches(key.help, &query);
         groups(ui, bench, &Kind::Settings.keys().iter().copied().filter(fits).collect::<Vec<_>>(), true);
     }

@@ -32,7 +32,7 @@ icons! {
     Delete = "delete", Copy = "copy", Reset = "reset", Search = "search", Closed = "closed",
     Opened = "opened", Close = "close", Warning = "warning", Check = "check", Wipe = "wipe",
     Meter = "meter", Store = "store", Sky = "sky", Folder = "folder",
-    Focus = "focus", Sconce = "sconce", Play = "play", Pause = "pause", Loop = "loop",
+    Focus = "focus", Sconce = "sconce", Step = "step", Pin = "pin", Play = "play", Pause = "pause", Loop = "loop",
 }
 
 impl Icon {

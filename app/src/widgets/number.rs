@@ -39,6 +39,15 @@ pub fn count(count: u64) -> String {
     groups.join(",")
 }
 
+pub fn bytes(bytes: u64) -> String {
+    let step = (bytes.max(1).ilog2() / 10).min(3);
+    format!(
+        "{} {}",
+        short(bytes as f64 / f64::from(1 << (10 * step))),
+        ["B", "KiB", "MiB", "GiB"][step as usize]
+    )
+}
+
 /// Reads what was typed into a field with this unit. A length may come in any of [`LENGTHS`], and a
 /// comma is a decimal point except where it could as well part thousands.
 pub fn parse(text: &str, unit: &str) -> Option<f64> {

@@ -8,7 +8,7 @@ use crate::files;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    SceneOrModel,
+    Openable,
     SceneFile,
     Model,
     Image,
@@ -23,7 +23,12 @@ impl Purpose {
     /// The name of the kind of file, and its extensions; the first is the usual one.
     pub fn filter(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::SceneOrModel => ("Scenes and models", &["sconce", "glb", "gltf"]),
+            Self::Openable => {
+                static ALL: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
+                    [Purpose::SceneFile, Purpose::Model, Purpose::Image].map(|it| it.filter().1).concat()
+                });
+                ("Scenes, models and images", &ALL)
+            }
             Self::SceneFile => ("Sconce scenes", &["sconce"]),
             Self::Model => ("glTF models", &["glb", "gltf"]),
             Self::Image => ("Images", crate::stage::IMAGE_EXTENSIONS),

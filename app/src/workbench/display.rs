@@ -9,9 +9,10 @@ use egui::TextureId;
 use glam::UVec2;
 use sconce_renderer::gpu::Gpu;
 use sconce_renderer::settings::{self, ExposureMode, Settings, View};
-use sconce_renderer::{Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request};
+use sconce_renderer::{Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request, Watch};
 
 use super::Viewpoint;
+use super::debugging::{Debugging, Pace};
 use super::tones::Tones;
 use crate::command::{self, Session};
 use crate::document::Id;
@@ -27,6 +28,8 @@ pub enum Shown {
     Picture,
     /// The look on the other side of the wipe.
     Compared,
+    /// The texture viewer's picture.
+    Viewed,
     Preview(usize),
 }
 
@@ -35,7 +38,8 @@ impl Shown {
         TextureId::User(match self {
             Self::Picture => 0,
             Self::Compared => 1,
-            Self::Preview(index) => index as u64 + 2,
+            Self::Viewed => 2,
+            Self::Preview(index) => index as u64 + 3,
         })
     }
 }
@@ -78,12 +82,17 @@ pub struct Wanted {
     pub tones: bool,
     /// The picture is about to be replaced, so it is not worth refining.
     pub(super) rough: bool,
+    /// Whether the probed pixel is being looked at.
+    pub probes: bool,
+    pub watch: Option<Watch>,
     previews: Vec<Preview>,
 }
 
 pub struct Display {
     pub gpu: Arc<Gpu>,
     pub wanted: Wanted,
+    pub debug: Debugging,
+    pub(super) viewed: Option<Displayed>,
     pub view: View,
     pub grid: bool,
     /// While the viewport shows the path-traced reference: how it is compared, and where its wipe lies.
@@ -106,6 +115,7 @@ pub struct Display {
     metered_ev: Option<f32>,
     exposure_ev: f32,
     frames: u64,
+    owed_frames: u32,
     /// With the frame that they are of, and the time when they were read.
     tones: (Tones, u64, f64),
 }
@@ -127,6 +137,8 @@ impl Display {
             },
             gpu,
             wanted: Wanted::default(),
+            debug: Debugging::default(),
+            viewed: None,
             view: View::Final,
             grid: false,
             reference: None,
@@ -142,6 +154,7 @@ impl Display {
             metered_ev: None,
             exposure_ev: 0.0,
             frames: 0,
+            owed_frames: 0,
             tones: Default::default(),
         })
     }
@@ -198,7 +211,13 @@ impl Display {
         self.context.request_repaint();
     }
 
+    /// Draws the next frames although nothing has changed.
+    pub fn draw_again(&mut self) {
+        self.owed_frames = 3;
+    }
+
     pub(super) fn forget_scene(&mut self) {
+        (self.debug.frozen, self.debug.probed) = (None, None);
         (self.wipe, self.comparison) = (None, None);
         self.meter_again();
     }
@@ -221,7 +240,8 @@ impl Display {
         match texture {
             0 => self.canvas.renderer.picture(),
             1 => self.comparison.as_ref()?.canvas.renderer.picture(),
-            _ => self.canvas.renderer.preview(texture as usize - 2),
+            2 => self.viewed.clone(),
+            _ => self.canvas.renderer.preview(texture as usize - 3),
         }
     }
 
@@ -244,9 +264,21 @@ impl Display {
     pub(super) fn draw(&mut self, session: &mut Session, viewpoint: &Viewpoint) {
         let Viewpoint { camera, through, .. } = *viewpoint;
         self.camera_ev = through.and_then(|camera| output::camera_exposure(session, camera));
-        let Wanted { size, time_passes, tones, rough, previews } = std::mem::take(&mut self.wanted);
-        if size.is_none() && previews.is_empty() && !time_passes {
+        let Wanted { size, time_passes, tones, rough, probes, watch, previews } = std::mem::take(&mut self.wanted);
+        if size.is_none() && previews.is_empty() && !time_passes && watch.is_none() {
+            self.canvas.settled = true;
             return;
+        }
+        match self.debug.pace {
+            Pace::OnChange => {}
+            Pace::Continuous => self.owed_frames = 1,
+            Pace::Step => (self.owed_frames, self.debug.pace) = (1, Pace::Paused),
+            Pace::Paused => {
+                let renderer = &mut self.canvas.renderer;
+                let held = renderer.wait().and_then(|()| renderer.preview_again(&previews));
+                self.canvas.settled = true;
+                return held.unwrap_or_else(|error| self.failure = Some(error.to_string()));
+            }
         }
         self.size = size.unwrap_or(self.size);
         // The first picture may have shaders to compile, so the window is shown without it.
@@ -264,7 +296,7 @@ impl Display {
         let outline_px =
             if session.stage().has_outline() { 2.0 * self.context.pixels_per_point() } else { 0.0 };
         let overlay = Overlay { outline_px, grid: self.grid };
-        let request = Request {
+        let mut request = Request {
             settings,
             view: self.view,
             previews,
@@ -272,6 +304,9 @@ impl Display {
             time_passes,
             ..Request::new(camera, self.size)
         };
+        (request.inspection.pixel, request.inspection.watch) = (self.debug.probed.filter(|_| probes), watch);
+        self.debug.follow(|| self.canvas.renderer.tweaks());
+        self.debug.amend(&mut request);
         let reloaded = self.reloaded.swap(false, Ordering::Relaxed);
         if self.failure.is_some()
             && !reloaded
@@ -302,6 +337,9 @@ impl Display {
                 self.canvas.renderer.sample_picture(self.size.max_element().div_ceil(TONE_SAMPLES))?;
             self.tones = (Tones::of(&sample), self.frames, now);
             self.context.request_repaint();
+        }
+        if self.owed_frames > 0 {
+            (self.owed_frames, self.canvas.drawn) = (self.owed_frames - 1, None);
         }
         let settled = self.canvas.draw(session, request)?;
         self.frames += u64::from(!settled);

@@ -1,6 +1,7 @@
 //! The editor's state, without its layout: what panels read, and where they send their commands.
 
 mod choosing;
+mod debugging;
 mod display;
 mod jobs;
 mod lighting;
@@ -9,8 +10,10 @@ mod playback;
 mod preferences;
 mod recovery;
 mod rendering;
+mod reproducing;
 mod saving;
 mod tones;
+mod viewing;
 mod viewpoint;
 mod watching;
 
@@ -22,12 +25,14 @@ use sconce_renderer::gpu::Gpu;
 use sconce_renderer::scene::WorldBox;
 
 pub use choosing::{Choosing, Purpose};
+pub use debugging::Pace;
 pub use display::{Display, Shown};
 pub use jobs::{Callback, Jobs};
 pub use lighting::{sun_at_hour, sun_hour};
 pub use preferences::Preferences;
 pub use rendering::RenderOrder;
-pub use tones::BINS;
+pub use tones::{BINS, Tones};
+pub use viewing::{Edition, Side, Subject, TEXTURE_PANEL};
 pub use viewpoint::Viewpoint;
 
 use crate::cli::describe;
@@ -61,6 +66,8 @@ pub enum Tool {
     Aim,
     /// Focuses the lens on the surface that is clicked.
     Focus,
+    /// Asks why the pixel that is clicked has its colour.
+    Probe,
 }
 
 #[derive(Debug, Default)]
@@ -124,6 +131,7 @@ pub struct Workbench {
     pub setup: Setup,
     pub display: Display,
     pub viewpoint: Viewpoint,
+    pub viewing: viewing::Viewing,
     pub tools: Tools,
     pub playback: playback::Playback,
     pub jobs: Jobs,
@@ -153,6 +161,7 @@ impl Workbench {
             context: context.clone(),
             display: Display::new(context, gpu, setup.shader_dir.clone())?,
             viewpoint: Viewpoint::default(),
+            viewing: Default::default(),
             tools: Tools::default(),
             playback: Default::default(),
             jobs,
@@ -296,5 +305,6 @@ impl Workbench {
         self.viewpoint.follow(&self.session);
         self.display.wanted.rough = self.is_opening();
         self.display.draw(&mut self.session, &self.viewpoint);
+        self.draw_viewed();
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use sconce_assets::progress::Progress;
 
 use super::jobs::Mailbox;
-use super::{Callback, Purpose, Workbench};
+use super::{Callback, Purpose, Side, Workbench};
 use crate::command::{self, Command, Session};
 use crate::document::keys::{PATH, SHOWROOM};
 use crate::document::{Document, Entry, Id, Key, Kind, SceneFile, paths};
@@ -270,8 +270,8 @@ impl Workbench {
             let add: Callback = Box::new(move |bench| added.iter().for_each(|path| bench.add_model(path)));
             let choices = vec![("Add to Scene", add), ("Open", Box::new(|bench| bench.open(scenes)))];
             self.ask(&first, "Add this model to the scene, or open it by itself?", choices);
-        } else if let Some(image) = images.into_iter().next() {
-            self.offer_image(image, None);
+        } else {
+            self.view_files(Side::A, images);
         }
     }
 
@@ -282,7 +282,8 @@ impl Workbench {
             let image = image.clone();
             choices.push(("Base Color", Box::new(move |bench| bench.set_file(&[material], slot, &image))));
         }
-        let sprite = image.clone();
+        let (sprite, viewed) = (image.clone(), image.clone());
+        choices.push(("View", Box::new(move |bench| bench.view_file(Side::A, viewed))));
         choices.push(("Environment", Box::new(move |bench| bench.set_environment(&image))));
         choices.push(("Sprite", Box::new(move |bench| bench.add_model(&sprite))));
         self.ask(&name, "Use this image as what?", choices);

@@ -81,6 +81,7 @@ impl Workbench {
     fn start_rendering(&mut self, order: RenderOrder, shots: Vec<output::Shot>) {
         let (document, library) = (self.session.document().clone(), self.session.library().clone());
         let (gpu, shader_dir) = (self.display.gpu.clone(), self.setup.shader_dir.clone());
+        let tuning = self.display.request().map(|it| it.inspection.tuning.clone()).unwrap_or_default();
         let (view, camera) = (self.display.view, self.viewpoint.camera);
         let (through, shown_ev) = (self.viewpoint.through, self.display.exposure_ev());
         let done = match &shots[..] {
@@ -99,6 +100,7 @@ impl Workbench {
                     (request.settings.reference.enabled, request.settings.reference.samples) =
                         (true, samples);
                 }
+                request.inspection.tuning = tuning.clone();
                 request.view =
                     if (order.format, view) == (Format::Exr, View::Final) { View::Radiance } else { view };
                 if shot.camera.is_none() {

@@ -14,7 +14,7 @@ use crate::stage::{Library, Need};
 use crate::{cli, files};
 
 /// An exporter writes in bursts, and sometimes several files: wait until it has been quiet this long.
-const QUIET_S: f64 = 0.3;
+pub(super) const QUIET_S: f64 = 0.3;
 
 /// What each watched file is for; `None` is the scene file.
 type Watched = HashMap<PathBuf, Vec<Option<Need>>>;
@@ -31,7 +31,7 @@ pub struct Watching {
 }
 
 /// As events will name it: through any link, if it exists.
-fn real(path: &Path) -> Option<PathBuf> {
+pub(super) fn real(path: &Path) -> Option<PathBuf> {
     path.canonicalize()
         .ok()
         .or_else(|| Some(files::folder_of(path).canonicalize().ok()?.join(path.file_name()?)))

@@ -14,11 +14,17 @@ pub struct Reading {
     pub hint: Hint,
 }
 
+struct Listed {
+    typed: Box<dyn Any + Send>,
+    listing: Listing,
+    order: u64,
+}
+
 /// Each entry has the last frame that asked for it.
 #[derive(Default)]
 pub struct Named {
     images: HashMap<String, (Image, u64)>,
-    buffers: HashMap<String, (Box<dyn Any + Send>, u64, (u64, Listing))>,
+    buffers: HashMap<String, (Listed, u64)>,
     /// Counts the times that a buffer was asked for, which orders their listings.
     asked: u64,
     /// In pass order.
@@ -42,18 +48,20 @@ impl Named {
     }
 
     pub fn buffer<T: 'static>(&self, name: &str) -> Option<&Buffer<T>> {
-        self.buffers.get(name)?.0.downcast_ref()
+        self.buffers.get(name)?.0.typed.downcast_ref()
     }
 
     pub fn keep_buffer<T: Glsl + 'static>(&mut self, name: &str, buffer: &Buffer<T>, frame: u64) {
         self.asked += 1;
-        put(&mut self.buffers, name, (Box::new(buffer.clone()), frame, (self.asked, Listing::of(buffer))));
+        let listed =
+            Listed { typed: Box::new(buffer.clone()), listing: Listing::of(buffer), order: self.asked };
+        put(&mut self.buffers, name, (listed, frame));
     }
 
     pub fn listings(&self) -> Vec<(String, Listing)> {
-        let mut all: Vec<_> = self.buffers.iter().map(|(name, held)| (name, &held.2)).collect();
-        all.sort_by_key(|(_, (order, _))| *order);
-        all.into_iter().map(|(name, (_, listing))| (name.clone(), listing.clone())).collect()
+        let mut all: Vec<_> = self.buffers.iter().map(|(name, held)| (name, &held.0)).collect();
+        all.sort_by_key(|(_, held)| held.order);
+        all.into_iter().map(|(name, held)| (name.clone(), held.listing.clone())).collect()
     }
 
     pub fn keep_buffers_named(&mut self, prefix: &str, frame: u64) {
@@ -72,6 +80,6 @@ impl Named {
 
     pub fn free_unused(&mut self, frame: u64) {
         self.images.retain(|_, (_, asked)| *asked == frame);
-        self.buffers.retain(|_, (_, asked, _)| *asked == frame);
+        self.buffers.retain(|_, (_, asked)| *asked == frame);
     }
 }

@@ -12,6 +12,7 @@ mod image;
 mod instance;
 mod memory;
 mod pipeline;
+mod renderdoc;
 mod transfer;
 
 pub(crate) use acceleration::{Input, Placed, Structure};
@@ -24,4 +25,5 @@ pub use image::Format;
 pub(crate) use image::{ImageDesc, RawImage, Shape};
 pub use memory::MemoryUse;
 pub(crate) use pipeline::{PARAMS_BYTES, Pipeline, Stage, TWEAKS_BYTES, UniformSet};
+pub use renderdoc::RenderDoc;
 pub(crate) use transfer::Region;

@@ -73,7 +73,8 @@ fn measure(gpu: &Gpu, frames: &mut Frames) -> Result<f32> {
                     let viewpoint =
                         Viewpoint::new(camera, UVec2::splat(side_px), Vec2::ZERO, contents.bounds, None);
                     let route = Route::new(gpu, path, 0.0)?;
-                    visibility::draw_camera(frame, &contents, (&viewpoint, None), route, &mut capacities).map(drop)
+                    visibility::draw_camera(frame, &contents, (&viewpoint, None), route, &mut capacities)
+                        .map(drop)
                 })?;
                 best = best.min(
                     finished

@@ -79,7 +79,7 @@ fn sized<T>(frame: &Frame, name: &str, count: usize) -> Result<Buffer<T>> {
 }
 
 /// Copies a frame's list to the GPU's own memory, since many threads read each element.
-fn listed<T: Pod>(frame: &mut Frame, name: &str, elements: &[T]) -> Result<Read<T>> {
+fn listed<T: Pod + crate::shader::Glsl>(frame: &mut Frame, name: &str, elements: &[T]) -> Result<Read<T>> {
     let buffer = frame.buffer(name, (elements.len() as u32).next_power_of_two())?;
     frame.write(&buffer, elements)?;
     Ok(buffer.slice(0..elements.len() as u32).read())

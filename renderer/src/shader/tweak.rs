@@ -25,7 +25,7 @@ pub struct Tweak {
 }
 
 fn number(text: &str) -> Result<f32, String> {
-    let parsed = match text.trim() {
+    let parsed: Option<f32> = match text.trim() {
         "true" => Some(1.0),
         "false" => Some(0.0),
         text => text.trim_end_matches(['f', 'F', 'u', 'U']).parse().ok(),

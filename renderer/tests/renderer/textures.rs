@@ -14,7 +14,7 @@ use crate::stage::*;
 const SIDE: u32 = 12;
 
 /// Random texels behind a DX10 header.
-fn noise_dds(dxgi: u32, format: Format) -> Texture {
+pub fn noise_dds(dxgi: u32, format: Format) -> Texture {
     let mut header = [0; 37];
     (header[0], header[21]) = (u32::from_le_bytes(*b"DDS "), u32::from_le_bytes(*b"DX10"));
     (header[3], header[4], header[32]) = (SIDE, SIDE, dxgi);

@@ -1,6 +1,7 @@
 //! The picture, and everything that is done in it with the mouse.
 
 mod banners;
+mod debugging;
 mod gizmo;
 mod handles;
 mod icons;
@@ -10,7 +11,7 @@ mod picking;
 mod reference;
 mod screen;
 mod toolbar;
-mod wipe;
+pub mod wipe;
 
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2};
@@ -19,9 +20,10 @@ use glam::UVec2;
 use super::Panel;
 use crate::widgets::theme;
 use crate::workbench::{Shown, Workbench};
+pub use banners::tag;
 use screen::Screen;
 
-const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 #[derive(Default)]
 pub struct Viewport {
@@ -68,6 +70,7 @@ impl Panel for Viewport {
             self.meter.show(ui, bench, &response, &screen);
         }
         screen.paint_axes(ui);
+        debugging::show(ui, bench, &screen);
         self.banners.show(ui, bench, rect);
     }
 }

@@ -77,8 +77,17 @@ pub fn respond(ui: &Ui, bench: &mut Workbench, response: &Response, screen: &Scr
         };
         match hit(bench).and_then(|hit| stage(bench, hit)) {
             Some(material) => bench.offer_image(image, Some(material)),
+            None if ["dds", "ktx2"].contains(&crate::files::extension(&image).as_str()) => {
+                bench.offer_image(image, None)
+            }
             None => bench.set_environment(&image),
         }
+    }
+    if bench.tools.tool == Tool::Probe {
+        if response.clone().on_hover_cursor(CursorIcon::Crosshair).clicked() {
+            bench.display.debug.probed = pointer.map(|pointer| screen.pixel(pointer));
+        }
+        return;
     }
     if bench.tools.tool == Tool::Focus {
         if let Some(hit) =

@@ -17,21 +17,23 @@ pub fn show(ui: &Ui, bench: &mut Workbench, rect: Rect) {
         WHOLE,
         Color32::WHITE,
     );
+    let session = bench.session();
+    let current =
+        looks::current(session.document()).map_or("Now".into(), |id| session.item_name(Item::Entry(id)));
+    let share = line(ui, rect, share, [&current, &session.item_name(Item::Entry(look))]);
+    bench.display.wipe = Some((look, share));
+}
+
+/// The line, with the names of its two sides. Returns how far across it now lies.
+pub fn line(ui: &Ui, rect: Rect, share: f32, [left, right]: [&str; 2]) -> f32 {
+    let x = egui::lerp(rect.x_range(), share);
     ui.painter().vline(x, rect.y_range(), Stroke::new(1.5, theme::BRIGHT));
     let grip = pos2(x, rect.center().y);
     ui.painter().circle(grip, 13.0, theme::PANEL, Stroke::new(1.5, theme::BRIGHT));
     Icon::Wipe.paint(ui, grip, theme::BRIGHT);
 
-    let session = bench.session();
-    let current =
-        looks::current(session.document()).map_or("Now".into(), |id| session.item_name(Item::Entry(id)));
-    banners::tag(ui, pos2(x - 8.0, rect.bottom() - 20.0), Align2::RIGHT_CENTER, &current);
-    banners::tag(
-        ui,
-        pos2(x + 8.0, rect.bottom() - 20.0),
-        Align2::LEFT_CENTER,
-        &session.item_name(Item::Entry(look)),
-    );
+    banners::tag(ui, pos2(x - 8.0, rect.bottom() - 20.0), Align2::RIGHT_CENTER, left);
+    banners::tag(ui, pos2(x + 8.0, rect.bottom() - 20.0), Align2::LEFT_CENTER, right);
 
     let line = ui.interact(
         Rect::from_center_size(grip, vec2(20.0, rect.height())),
@@ -39,8 +41,6 @@ pub fn show(ui: &Ui, bench: &mut Workbench, rect: Rect) {
         Sense::DRAG,
     );
     line.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Wipe"));
-    if let Some(pointer) = line.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos()
-    {
-        bench.display.wipe = Some((look, egui::remap_clamp(pointer.x, rect.x_range(), 0.0..=1.0)));
-    }
+    let pointer = line.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos();
+    pointer.map_or(share, |pointer| egui::remap_clamp(pointer.x, rect.x_range(), 0.0..=1.0))
 }
