@@ -24,8 +24,10 @@ const VIEWS: [(&str, Pick); 4] = [
 
 #[derive(Default)]
 pub struct Culling {
-    /// The frame and the instances that were explained, and a name and a reason for each.
-    explained: ((u64, Vec<u32>), Vec<(String, String)>),
+    /// The frame and the instances that were explained.
+    explained: (u64, Vec<u32>),
+    /// A name and a reason for each.
+    reasons: Vec<(String, String)>,
     view: usize,
     history: VecDeque<(u64, Stats)>,
 }
@@ -118,7 +120,7 @@ impl Culling {
         let total: usize = runs.iter().map(|run| run.len()).sum();
         let wanted =
             (bench.display.frames(), runs.into_iter().flatten().take(MOST_EXPLAINED).collect::<Vec<_>>());
-        if self.explained.0 != wanted {
+        if self.explained != wanted {
             let explain = |instance: &u32| {
                 let verdict = bench.display.renderer_mut().explain(*instance).ok()?;
                 Some((
@@ -126,10 +128,10 @@ impl Culling {
                     reason(&verdict),
                 ))
             };
-            let reasons = wanted.1.iter().filter_map(explain).collect();
-            self.explained = (wanted, reasons);
+            self.reasons = wanted.1.iter().filter_map(explain).collect();
+            self.explained = wanted;
         }
-        for (name, reason) in &self.explained.1 {
+        for (name, reason) in &self.reasons {
             ui.label(RichText::new(name).font(widgets::fonts::strong()));
             ui.add(Label::new(RichText::new(reason).color(theme::TEXT)).wrap());
         }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod command_line;
+mod debugging;
 mod editing;
 mod editor;
 mod export;

@@ -17,6 +17,8 @@ const SAMPLES: u32 = 160;
 /// Measuring waits for the GPU, so a target that keeps changing is measured only this often.
 const MEASURE_EVERY_S: f64 = 0.25;
 
+type Texels = (Edition, Surface);
+
 pub struct TexturePanel {
     /// The opening that the choices below were made for.
     opening: u64,
@@ -31,8 +33,8 @@ pub struct TexturePanel {
     after: Option<usize>,
     canvas: canvas::Canvas,
     /// Each with what it was found for.
-    spread: (Spread, Option<(Edition, Surface)>, f64),
-    tones: (Tones, Option<((Edition, Surface), Levels)>),
+    spread: (Spread, Option<Texels>, f64),
+    tones: (Tones, Option<(Texels, Levels)>),
 }
 
 impl Default for TexturePanel {
