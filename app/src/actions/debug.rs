@@ -1,4 +1,4 @@
-//! The Debug menu.
+//! The Inspect menu.
 
 use egui::Key;
 

@@ -20,7 +20,7 @@ pub const MENUS: &[(&str, &[&[Action]])] = &[
     ("Add", light::ADD_MENU),
     ("Light", light::MENU),
     ("View", view::MENU),
-    ("Debug", debug::MENU),
+    ("Inspect", debug::MENU),
     ("Window", view::WINDOW_MENU),
 ];
 

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::options::{self, DeviceOptions, SceneOptions};
 use crate::shell::{self, Launch};
-use crate::workbench::{Purpose, Setup, Side, Workbench};
+use crate::workbench::{Purpose, Setup, Side, TEXTURE_PANEL, Wish, Workbench};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,6 +44,8 @@ pub fn run(args: Args) -> Result<()> {
             files.into_iter().partition(|path| Purpose::Image.takes(path));
         if images.is_empty() || !scenes.is_empty() {
             bench.open_then(scenes, Box::new(dress));
+        } else {
+            bench.wishes.push(Wish::Workspace(TEXTURE_PANEL));
         }
         bench.view_files(Side::A, images);
         bench.offer_recovery();

@@ -27,7 +27,9 @@ fn usual(workspace: &str) -> DockState<String> {
     let tabs = |titles: &[&str]| titles.iter().map(|title| title.to_string()).collect();
     let mut dock = DockState::new(tabs(&[VIEWPORT]));
     let tree = dock.main_surface_mut();
-    if workspace == "Debug" {
+    if workspace == TEXTURE_PANEL {
+        tree.push_to_first_leaf(TEXTURE_PANEL.into());
+    } else if workspace == "Debug" {
         let [rest, right] =
             tree.split_right(NodeIndex::root(), 0.765, tabs(&["Tweaks", "Inspector", "Lighting"]));
         tree.split_below(right, 0.45, tabs(&["Stats", "Probe", "Culling"]));
@@ -98,6 +100,10 @@ impl Layout {
                 }
                 None => {}
             },
+            // A texture that is opened by itself has the window to itself, for this run only.
+            Wish::Workspace(TEXTURE_PANEL) => {
+                (self.workspace, self.dock) = (TEXTURE_PANEL, usual(TEXTURE_PANEL))
+            }
             Wish::Workspace(workspace) => {
                 preferences.workspace = workspace.into();
                 self.remember(preferences);

@@ -264,7 +264,8 @@ impl Display {
     pub(super) fn draw(&mut self, session: &mut Session, viewpoint: &Viewpoint) {
         let Viewpoint { camera, through, .. } = *viewpoint;
         self.camera_ev = through.and_then(|camera| output::camera_exposure(session, camera));
-        let Wanted { size, time_passes, tones, rough, probes, watch, previews } = std::mem::take(&mut self.wanted);
+        let Wanted { size, time_passes, tones, rough, probes, watch, previews } =
+            std::mem::take(&mut self.wanted);
         if size.is_none() && previews.is_empty() && !time_passes && watch.is_none() {
             self.canvas.settled = true;
             return;

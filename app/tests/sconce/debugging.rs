@@ -87,7 +87,10 @@ fn a_dropped_image_shows_where_it_is_not_a_number() {
     Pixels { size: UVec2::new(300, 200), texels }.save_exr(&project.path("bad.exr")).unwrap();
     let mut user = User::open(&project, "room.glb");
     user.harness.hover_at(user.find("Outliner tab").center());
-    user.bench().drop_files(vec![project.path("bad.exr")]);
+    user.harness
+        .input_mut()
+        .dropped_files
+        .push(std::sync::Arc::new(crate::editor::Dropped(project.path("bad.exr"))));
     user.until("it is open", |user| user.sees("1 NaN, 0 infinite"));
     user.settle();
     user.click("1 NaN, 0 infinite");
@@ -157,7 +160,7 @@ fn the_copied_command_draws_the_viewport() {
 #[test]
 fn probe_adds_up_to_the_exr_and_a_tweak_reaches_a_shader() {
     let project = Project::new(true);
-    let options = "room.glb --size 64x40 --set shadows.resolution=256";
+    let options = "room.glb --size 64x40 --eye 1,2,3 --target 1,0,0 --set shadows.resolution=256";
     project.ok(&format!("render {options} -o light.exr"));
     let pixel =
         Texture::open(&project.path("light.exr")).unwrap().pixels(0, 0, 0, 0).unwrap().texels[64 * 26 + 40];

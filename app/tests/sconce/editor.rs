@@ -13,7 +13,7 @@ use crate::user::{CTRL, PLAIN, User};
 pub const TABLE_TOP: DVec3 = DVec3::new(0.0, 0.85, -0.5);
 
 #[derive(Debug)]
-struct Dropped(std::path::PathBuf);
+pub struct Dropped(pub std::path::PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &std::path::Path {

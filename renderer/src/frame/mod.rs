@@ -6,6 +6,8 @@ mod hazards;
 mod image;
 mod named;
 mod ring;
+#[cfg(feature = "tracy")]
+mod tracy;
 mod trail;
 mod transfer;
 mod watch;
@@ -223,6 +225,8 @@ impl Frame<'_> {
         arguments: Option<Access>,
         launch: Launch,
     ) -> Result<()> {
+        #[cfg(feature = "tracy")]
+        let _zone = tracy::zone(program.label.unwrap_or(program.name));
         let mut block = Block { spare_address: self.slot.spare.address(), ..Block::with_room() };
         params.write(&mut block);
         block.accesses.extend(arguments);

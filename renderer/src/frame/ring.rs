@@ -132,6 +132,8 @@ impl Slot {
         self.resources.clear();
         let mut outcome = std::mem::take(&mut self.outcome);
         let intervals = self.commands.intervals_ms()?;
+        #[cfg(feature = "tracy")]
+        super::tracy::finish_frame(&self.timed, &intervals);
         outcome.gpu_ms = intervals.iter().sum();
         for ((pass, cpu_ms), ms) in self.timed.drain(..).zip(intervals) {
             let at = outcome.passes.iter().position(|(held, _)| *held == pass).unwrap_or_else(|| {
@@ -222,6 +224,9 @@ impl Frames {
         time_passes: bool,
         passes: impl FnOnce(&mut Frame) -> Result<R>,
     ) -> Result<R> {
+        #[cfg(feature = "tracy")]
+        let (_zone, time_passes) =
+            (super::tracy::zone("frame"), time_passes || tracy_client::Client::is_connected());
         let started = std::time::Instant::now();
         let slot = &mut self.slots[slot];
         slot.begin(settings)?;

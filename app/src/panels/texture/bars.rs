@@ -127,7 +127,8 @@ impl TexturePanel {
     fn channels(&mut self, ui: &mut Ui) {
         let before = self.levels.channels;
         for (at, name) in ["R", "G", "B", "A"].into_iter().enumerate() {
-            let text = RichText::new(name).color(theme::AXES.get(at).copied().unwrap_or(theme::TEXT));
+            let text = RichText::new(name)
+                .color(theme::AXES.get(at).map_or(theme::BRIGHT, |it| it.lerp_to_gamma(theme::BRIGHT, 0.45)));
             let help =
                 "Click for this channel alone, and again for all. Shift+click adds it or takes it away.";
             if switch(ui, &mut self.levels.channels[at], text, help).clicked() && !crate::panels::extends(ui)

@@ -66,7 +66,8 @@ impl Canvas {
         if ui.selectable_label(self.placed.is_some_and(|it| it.1 == size.x as f32), "1:1").clicked() {
             self.placed = Some((self.shown.0, size.x as f32));
         }
-        ui.weak(format!("{:.0}%", 100.0 * self.shown.1 / size.x as f32));
+        let percent = egui::RichText::new(format!("{:.0}%", 100.0 * self.shown.1 / size.x as f32));
+        ui.add_sized([48.0, theme::ROW], egui::Label::new(percent.color(theme::WEAK)));
     }
 
     pub fn go_to(&mut self, texel: UVec2, size: UVec2) {
