@@ -57,10 +57,12 @@ void main() {
     // With no sun, an overcast dome.
     vec3 radiance = mix(vec3(0.3), vec3(0.95, 1.0, 1.08), smoothstep(-0.4, 0.6, direction.y));
     if (p.to_sun != vec3(0.0)) {
-        // A sun below the horizon keeps the sky of sunset, dimmed.
+        // Below the horizon, the sun leaves the sky of sunset, which fades to a blue night.
         vec3 to_sun = normalize(vec3(p.to_sun.x, max(p.to_sun.y, 0.05), p.to_sun.z));
-        float daylight = mix(0.15, 1.0, smoothstep(-0.25, 0.0, p.to_sun.y)) / luminance(sunlight_at(0.0, max(to_sun.y, 0.3)));
+        float night = smoothstep(0.0, 0.3, -p.to_sun.y);
+        float daylight = exp2(-9.0 * night) / luminance(sunlight_at(0.0, max(to_sun.y, 0.3)));
         vec3 air = scattered(normalize(vec3(direction.x, max(direction.y, 0.02), direction.z)), to_sun) * daylight;
+        air = mix(air, luminance(air) * vec3(0.6, 0.95, 2.0), night);
         vec3 ground = GROUND_ALBEDO * (max(p.to_sun.y, 0.0) / PI + 0.06 * daylight * luminance(sunlight_at(3.0, to_sun.y)));
         radiance = mix(ground, air, exp(min(direction.y, 0.0) * 14.0));
     }

@@ -31,7 +31,8 @@ float probe_visibility(uint probe, vec3 to_point) {
 // `normal` is the triangle's.
 Ambience ambience_at(vec3 position, vec3 normal, vec3 to_viewer) {
     ProbeGrid grid = p.lighting.probes.grid;
-    vec3 point = position + (normal * 0.14 + to_viewer * 0.1) * min3(grid.cell_m);
+    // Towards the viewer there is always room; along the normal there may be an overhang.
+    vec3 point = position + (normal * 0.03 + to_viewer * 0.2) * min3(grid.cell_m);
     vec3 place = (point - grid.first) / grid.cell_m, last = vec3(grid.counts - 1u);
     Ambience ambience = NO_AMBIENCE;
     // The outer probes stand half a cell inside the volume. The surfaces that bound it are seen from outside too.

@@ -19,7 +19,6 @@ use crate::frame::{Buffer, Desc, Frame, Hint, Image, Read, Sampled, Storage, Wri
 use crate::gpu::Format;
 use crate::rays::Rays;
 use crate::scene::{Contents, Scene, SceneData};
-use crate::settings::Gi;
 use crate::shader::{Compute, Variant, params};
 
 pub const REPORT: &str = "probes";
@@ -117,7 +116,7 @@ pub struct Volume {
 pub struct History {
     volume: Option<Volume>,
     /// What the volume is being baked from, besides the instances.
-    inputs: Option<([u64; 4], (Gi, [bool; 2]))>,
+    inputs: Option<([u64; 4], saved::Inputs)>,
     pace: Pace,
     /// A saved bake to use in place of the next, if it is of the same scene.
     pub offered: Option<Bake>,

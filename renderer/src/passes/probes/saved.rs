@@ -43,8 +43,10 @@ fn hash_geometry(geometry: &Geometry) -> u64 {
         .fold(0, |hash, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, hash))
 }
 
-/// The settings that a bake depends on.
-pub fn inputs(settings: &Settings) -> (Gi, [bool; 2]) {
+/// The settings that a bake depends on: its own, and which lights cast shadows.
+pub type Inputs = (Gi, [bool; 2]);
+
+pub fn inputs(settings: &Settings) -> Inputs {
     (
         Gi { enabled: true, show: false, ..settings.gi.clone() },
         [settings.shadows.enabled, settings.shadows.imported_lights],
