@@ -31,8 +31,8 @@ void add_layer(ivec2 pixel, float depth, uint tie, uint id) {
 
 const uint TINTING_SLOTS = 1u << SLOT_BASE_COLOR | 1u << SLOT_METALLIC_ROUGHNESS | 1u << SLOT_TRANSMISSION | 1u << SLOT_THICKNESS;
 
-// The share of the sun's light that passes a point of a triangle.
-vec3 light_passing(uint id, ivec2 pixel) {
+// What a point of a triangle takes from the sun's light, and in w whether it is an opaque core.
+uvec4 tint_at(uint id, ivec2 pixel) {
     Work work = unpack_work(AT(p.visible, slot_of(id)));
     Triangle triangle = fetch_triangle(work, triangle_of(id));
     MaterialData material = MATERIAL(triangle.instance.material);
@@ -52,9 +52,10 @@ vec3 light_passing(uint id, ivec2 pixel) {
     }
     float alpha = (material.flags & MATERIAL_MASKED) != 0u ? step(material.alpha_cutoff, color.a)
         : (material.flags & (MATERIAL_BLENDED | MATERIAL_HASHED)) != 0u ? saturate(color.a) : 1.0;
-    if (is_core(material.flags, alpha)) return vec3(1.0);
+    if (is_core(material.flags, alpha)) return uvec4(tint_steps(vec3(0.0)), 1u);
     vec3 through = color.rgb * exp2(-material.lobes.absorption * thickness * triangle.instance.scale);
-    return mix(vec3(1.0), through * (transmission * (1.0 - metallic) * (1.0 - max3(material.lobes.specular_f0) * material.lobes.specular)), alpha);
+    through *= transmission * (1.0 - metallic) * (1.0 - max3(material.lobes.specular_f0) * material.lobes.specular);
+    return uvec4(tint_steps(mix(vec3(1.0), through, alpha)), 0u);
 }
 
 // Whether all of a triangle lets the same light pass.
@@ -63,10 +64,14 @@ bool has_even_tint(Work work) {
     return (MATERIAL(instance.material).textured & TINTING_SLOTS) == 0u && GEOMETRY(instance.geometry).colors.count == 0u;
 }
 
-void add_tint(ivec3 texel, float depth, uvec3 steps) {
+// A core is in the shadow map already. Being here too closes the seam between it and its fringe, but in the
+// sum it would darken itself.
+void add_tint(ivec3 texel, float depth, uvec4 tint) {
+    uvec3 steps = tint.rgb;
     if (steps == uvec3(0u)) return;
     uint place = 2u * tint_place(p.target.size, texel);
     atomicMax(AT(p.target.visibility, place), pack_nearest(depth, steps));
+    if (tint.w != 0u) return;
     Sampled opaque = p.target.blend.opaque_shadow;
     if (depth >= load(opaque, ivec3(uvec2(texel.xy) * opaque.size / p.target.size, texel.z)).x) atomicAdd(AT(p.target.visibility, place + 1u), pack_sum(steps));
 }

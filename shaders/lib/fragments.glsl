@@ -10,7 +10,7 @@ struct Brush {
     bool has_holes;
     Cutout cutout;
     bool has_even_tint;
-    uvec3 tint;
+    uvec4 tint;
 };
 
 Brush brush_for(Drawn drawn, uint id) {
@@ -23,7 +23,7 @@ Brush brush_for(Drawn drawn, uint id) {
     if (brush.has_holes) brush.cutout = cutout_of(drawn.work, triangle_of(id));
 #if INTO_TINT
     brush.has_even_tint = has_even_tint(drawn.work);
-    if (brush.has_even_tint) brush.tint = tint_steps(light_passing(id, ivec2(0)));
+    if (brush.has_even_tint) brush.tint = tint_at(id, ivec2(0));
 #endif
     return brush;
 }

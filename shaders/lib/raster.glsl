@@ -89,7 +89,7 @@ void write_fragment(ivec3 corner, ivec2 pixel, float depth, uint tie, uint id) {
 #if INTO_LAYERS
     add_layer(pixel, depth, tie, id);
 #elif INTO_TINT
-    add_tint(ivec3(pixel, corner.z), depth, tint_steps(light_passing(id, pixel)));
+    add_tint(ivec3(pixel, corner.z), depth, tint_at(id, pixel));
 #elif DEPTH_ONLY
     store_max(p.target.depth, corner + ivec3(pixel, 0), max(depth, 0.0));
 #else

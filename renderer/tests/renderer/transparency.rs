@@ -121,6 +121,27 @@ fn glass_behind_glass_shows_and_volumes_absorb_by_their_thickness() {
 }
 
 #[test]
+fn thick_glass_bends_each_colour_by_snells_law() {
+    let mut stage = Stage::new();
+    let mut scene = dark_scene();
+    // The floor's brightness tells where along it a ray arrives.
+    let ramp = (0..256).map(|texel| Vec4::splat((texel as f32 + 0.5) / 256.0)).collect();
+    scene.images.push(Arc::new(Texture::from_rgba32f(UVec2::new(256, 1), ramp)));
+    let textures = vec![(Slot::BaseColor, Binding::new(0))];
+    sheet(&mut scene, Material { textures, unlit: true, ..Material::default() }, 0.0);
+    sheet(&mut scene, Material { thickness: 1.0, dispersion: 10.0, ..filter(Vec3::ONE) }, 1.0);
+    let picture =
+        stage.render(&mut scene, &request([-4.0, 5.0, 0.0], [0.0, 1.0, 0.0], [129; 2], View::Radiance));
+    let found = (pixel(&picture, 64, 64).truncate() - 0.5) * 20.0;
+    // The ray goes as far as the glass is thick, and the floor is then seen in line with where it ends.
+    let expected = Vec3::new(1.375, 1.5, 1.625).map(|ior| {
+        let sine = 0.5_f32.sqrt() / ior;
+        (4.0 + sine) * 5.0 / (4.0 + (1.0 - sine * sine).sqrt()) - 4.0
+    });
+    assert!(found.abs_diff_eq(expected, 0.015), "{found} is not {expected}");
+}
+
+#[test]
 fn sun_comes_through_by_opacity_and_colour_without_noise() {
     let mut stage = Stage::new();
     let mut scene = dark_scene();
