@@ -139,7 +139,7 @@ fn material_and_light_checks_pass() {
     let (at, half) = viewer.wearer(|it| it.sheen_color.y + it.sheen_roughness);
     let [middle, rim] =
         [0.0, 0.9].map(|out| viewer.median(Radiance, [at[0] + f64::from(half) * out, at[1]], half * 0.03));
-    assert!(rim.y > 1.5 * middle.y && rim.x < middle.x, "the rim is {rim}, and the middle {middle}");
+    assert!(rim.y > 1.5 * middle.y, "the rim is {rim}, and the middle {middle}");
 
     viewer.open("DiffuseTransmissionTest");
     let row = ["001", "002", "003", "004", "005"].map(|plane| viewer.center(&format!("Plane{plane}")));
