@@ -70,7 +70,7 @@ pub enum Outcome {
     Occluded,
 }
 
-/// In the order in which something that gets that far has got farthest.
+/// From the last test to the first.
 const OUTCOMES: [(Outcome, u32); 6] = [
     (Outcome::Visible, cull::OUTCOME_VISIBLE),
     (Outcome::Occluded, cull::OUTCOME_OCCLUDED),

@@ -15,6 +15,8 @@ bool read_sheet(Sheet sheet, ivec2 texel, out vec4 value) {
     value = load(sheet.image, ivec3(texel - cell * ivec2(sheet.image.size), int(sheet.layer) + face));
     float metres = sheet.lens.z != 0.0 ? mix(sheet.lens.y, sheet.lens.x, value.x) : sheet.lens.x / max(value.x, 1e-20);
     value = decode(sheet.grey ? value.rrra : value, sheet.hint, metres);
+    // The lighting pass clamps what is not finite to this.
+    if (sheet.hint == HINT_RADIANCE) value = mix(value, vec4(uintBitsToFloat(0x7f800000u)), equal(value, vec4(1e30)));
     if (sheet.whole_scale != vec4(0.0)) value = round(value * sheet.whole_scale);
     return true;
 }

@@ -33,7 +33,7 @@ pub fn history(ui: &mut Ui, lines: &[(&str, Vec<f32>)], scale: Scale) {
     for ((_, values), color) in lines.iter().zip(COLORS) {
         let step = area.width() / (values.len().max(30) - 1) as f32;
         let place = |(age, value): (usize, &f32)| {
-            pos2(area.right() - step * age as f32, area.bottom() - area.height() * height(*value))
+            pos2(area.right() - step * age as f32, area.bottom() - (area.height() - 14.0) * height(*value))
         };
         ui.painter().add(Shape::line(values.iter().rev().enumerate().map(place).collect(), (1.2, color)));
     }
