@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::passes::raster::Route;
 use crate::passes::{blend, crossover, probes, queues, seen_clusters, visibility};
 use crate::pipeline::{self, Drawn, History};
-use crate::scene::{Resident, Scene, WorldBox};
+use crate::scene::{Resident, Scene};
 use crate::settings::{AaMode, RasterPath};
 use crate::shader::{Library, Wake};
 use crate::{AtlasOwner, Bake, Error, MAX_SIDE, Report, Request, Result, ShaderError, Tweak};
@@ -272,11 +272,6 @@ impl Renderer {
         let (fingerprint, finished) =
             self.frames.aside(settings, |frame| self.history.probes.report(frame, scene))?;
         Ok(fingerprint.map(|fingerprint| Bake { fingerprint, data: finished.report(probes::REPORT).into() }))
-    }
-
-    /// The box that the probes fill.
-    pub fn probe_bounds(&self) -> Option<WorldBox> {
-        self.history.probes.bounds()
     }
 
     /// Whose shadow each tile of the target `shadow-atlas` holds.

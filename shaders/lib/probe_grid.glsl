@@ -11,9 +11,10 @@ float[9] harmonics(vec3 d) {
         0.315392 * (3.0 * d.z * d.z - 1.0), 1.092548 * d.x * d.z, 0.546274 * (d.x * d.x - d.y * d.y));
 }
 
-uint probe_index(ProbeGrid grid, uvec3 cell) { return (cell.z * grid.counts.y + cell.y) * grid.counts.x + cell.x; }
+uint probe_index(ProbeGrid grid, uvec3 cell) { return grid.base + (cell.z * grid.counts.y + cell.y) * grid.counts.x + cell.x; }
 
 vec3 probe_home(ProbeGrid grid, uint index) {
+    index -= grid.base;
     return grid.first + grid.cell_m * vec3(index % grid.counts.x, index / grid.counts.x % grid.counts.y, index / (grid.counts.x * grid.counts.y));
 }
 

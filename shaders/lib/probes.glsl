@@ -20,19 +20,17 @@ void add_probe(inout Ambience ambience, uint probe, float unit, float weight) {
 }
 
 // The chance that nothing stands between a probe and a point, by Chebyshev's bound, sharpened.
-float probe_visibility(uint probe, vec3 to_point) {
+float probe_visibility(ProbeGrid grid, uint probe, vec3 to_point) {
     Sampled map = p.lighting.probes.distances;
     vec2 texel = clamp((octahedral(to_point + vec3(0.0, 0.0, 1e-20)) * 0.5 + 0.5) * float(PROBE_SIDE), 0.5, float(PROBE_SIDE) - 0.5);
     vec2 known = filtered(map, (vec2(probe_corner(probe)) + texel) / vec2(map.size)).xy;
-    float beyond = max(length(to_point) / probe_reach_m(p.lighting.probes.grid) - known.x, 0.0), variance = square(known.y) + 1e-5;
+    float beyond = max(length(to_point) / probe_reach_m(grid) - known.x, 0.0), variance = square(known.y + 0.01);
     return square(square(variance / (variance + beyond * beyond)));
 }
 
-// `normal` is the triangle's.
-Ambience ambience_at(vec3 position, vec3 normal, vec3 to_viewer) {
-    ProbeGrid grid = p.lighting.probes.grid;
+Ambience ambience_in(ProbeGrid grid, vec3 position, vec3 normal, vec3 to_viewer) {
     // Towards the viewer there is always room; along the normal there may be an overhang.
-    vec3 point = position + (normal * 0.03 + to_viewer * 0.2) * min3(grid.cell_m);
+    vec3 point = position + (normal * 0.07 + to_viewer * 0.2) * min3(grid.cell_m);
     vec3 place = (point - grid.first) / grid.cell_m, last = vec3(grid.counts - 1u);
     Ambience ambience = NO_AMBIENCE;
     // The outer probes stand half a cell inside the volume. The surfaces that bound it are seen from outside too.
@@ -51,7 +49,7 @@ Ambience ambience_at(vec3 position, vec3 normal, vec3 to_viewer) {
         vec4 own = AT(p.lighting.probes.places, probe);
         vec3 probe_position = grid.first + vec3(first + step) * grid.cell_m + own.xyz, nearness = max(mix(1.0 - along, along, vec3(step)), 0.002);
         float in_front = square(0.5 + 0.5 * dot(normalize_or(probe_position - position, normal), normal)) + 0.02;
-        float visibility = own.w > 0.0 ? probe_visibility(probe, point - probe_position) : 0.0;
+        float visibility = own.w > 0.0 ? probe_visibility(grid, probe, point - probe_position) : 0.0;
         float weight = nearness.x * nearness.y * nearness.z * in_front * visibility;
         if (weight > 0.0) add_probe(ambience, probe, own.w, weight);
         total += weight;
@@ -61,6 +59,18 @@ Ambience ambience_at(vec3 position, vec3 normal, vec3 to_viewer) {
     [[unroll]] for (int index = 0; index < 8; index++) ambience.values[index] /= total;
     ambience.presence = looks_out ? presence * smoothstep(0.1, 0.6, seen) : 1.0;
     return ambience;
+}
+
+// From the finest volume that holds the point, fading into the next at its edge. `normal` is the triangle's.
+Ambience ambience_at(vec3 position, vec3 normal, vec3 to_viewer) {
+    Ambience sum = NO_AMBIENCE;
+    [[dont_unroll]] for (uint volume = 0u; volume < p.lighting.probes.grids.count && sum.presence < 1.0; volume++) {
+        Ambience own = ambience_in(AT(p.lighting.probes.grids, volume), position, normal, to_viewer);
+        float share = own.presence * (1.0 - sum.presence);
+        sum.presence += share;
+        [[unroll]] for (int index = 0; index < 8; index++) sum.values[index] = mix(sum.values[index], own.values[index], share / max(sum.presence, 1e-20));
+    }
+    return sum;
 }
 
 // `bands` weighs the three bands.

@@ -1,10 +1,13 @@
 //! The path-traced reference and bounce light.
 
 use egui::Key;
+use glam::DVec3;
 use sconce_renderer::settings::{Comparison, Settings};
 
 use super::{Action, PLAIN, SHIFT};
-use crate::command::change_settings;
+use crate::command::{self, change_settings};
+use crate::document::keys::{NAME, POSITION, SCALE};
+use crate::document::{Entry, Kind};
 use crate::workbench::Workbench;
 
 fn settings(bench: &Workbench) -> Settings {
@@ -25,22 +28,19 @@ pub const MENU: &[Action] = &[
     })
     .keys(&[(SHIFT, Key::Z)])
     .on(|bench| settings(bench).gi.enabled)
-    .help("Bakes bounce light into a volume of probes, and again after every edit."),
+    .help("Bakes bounce light into volumes of probes, and again after every edit."),
     Action::new("Show Probes", |bench| bench.emit(change_settings("Show probes", |it| it.gi.show ^= true)))
         .on(|bench| settings(bench).gi.show),
-    Action::new("Fit Probes to Selection", fit_probes).help("With nothing selected, fits them to the scene."),
+    Action::new("Add Probe Volume", add_volume)
+        .help("A box of finer probes around the selection, to move and scale."),
 ];
 
-fn fit_probes(bench: &mut Workbench) {
-    let bounds = bench.selection_bounds();
-    let fits_scene = bench.selection().is_empty() || bounds.radius() == 0.0;
-    bench.emit(change_settings("Fit probes", move |settings| {
-        let gi = &mut settings.gi;
-        (gi.enabled, gi.fit) = (true, fits_scene);
-        if !fits_scene {
-            [gi.center_x, gi.center_y, gi.center_z] = bounds.center().as_vec3().to_array();
-            [gi.size_x, gi.size_y, gi.size_z] =
-                bounds.size().as_vec3().to_array().map(|side| side.clamp(1e-4, 1e5));
-        }
-    }));
+fn add_volume(bench: &mut Workbench) {
+    let selected = bench.selection_bounds();
+    let bounds = if selected.radius() > 0.0 { selected } else { bench.viewpoint.scene };
+    let size =
+        bounds.size().max(DVec3::splat(if bounds.radius() > 0.0 { bounds.radius() * 0.1 } else { 1.0 }));
+    let volume =
+        Entry::new(Kind::Volume).with(NAME, "Probe Volume").with(POSITION, bounds.center()).with(SCALE, size);
+    bench.emit(command::add(volume));
 }

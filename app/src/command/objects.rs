@@ -128,6 +128,9 @@ fn copy(draft: &mut Draft, item: Item, parent: Option<String>) -> Option<Id> {
     let mut entry = match (class, item) {
         (Class::Material, _) => return super::materials::copy(draft, item),
         (Class::Other, _) => return None,
+        (Class::Volume, _) => {
+            Entry { values: tree.edits(document, item).clone(), ..Entry::new(Kind::Volume) }
+        }
         (Class::Light | Class::Camera, _) => {
             let kind = if class == Class::Light { Kind::Light } else { Kind::Camera };
             let (position, rotation) = pose(&tree.parent_from_local(document, item));

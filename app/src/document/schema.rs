@@ -18,6 +18,8 @@ pub enum Kind {
     /// A light of the scene's own, or changes to a model's node that has one.
     Light,
     Camera,
+    /// A box of probes for bounce light: a cube of one metre, moved and scaled.
+    Volume,
     Environment,
     Settings,
     /// A copy of the lights, the environment and the settings that shape the picture.
@@ -29,19 +31,21 @@ const SWITCHES: &[Key] = &[HIDDEN, LOCKED, CASTS_SHADOW, SEEN_BY_CAMERA, MATERIA
 
 impl Kind {
     /// In the order of a new file.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Model,
         Self::Object,
         Self::Material,
         Self::Light,
         Self::Camera,
+        Self::Volume,
         Self::Environment,
         Self::Settings,
         Self::Look,
     ];
 
     pub fn word(self) -> &'static str {
-        ["model", "object", "material", "light", "camera", "environment", "settings", "look"][self as usize]
+        ["model", "object", "material", "light", "camera", "volume", "environment", "settings", "look"]
+            [self as usize]
     }
 
     /// Whether there is always exactly one.
@@ -56,7 +60,7 @@ impl Kind {
 
     /// In the order in which they are written.
     pub fn keys(self) -> &'static [Key] {
-        static KEYS: LazyLock<[Vec<Key>; 8]> = LazyLock::new(|| Kind::ALL.map(Kind::list_keys));
+        static KEYS: LazyLock<[Vec<Key>; 9]> = LazyLock::new(|| Kind::ALL.map(Kind::list_keys));
         &KEYS[self as usize]
     }
 
@@ -100,6 +104,7 @@ impl Kind {
             Self::Camera => {
                 vec![NAME, ID, PARENT, POSITION, GAZE, ROLL, FOV, ORTHO_HEIGHT, EXPOSURE, HIDDEN, LOCKED]
             }
+            Self::Volume => [&[NAME, ID], PLACED, &[HIDDEN, LOCKED]].concat(),
             Self::Environment => vec![PATH, SKY, SKY_INTENSITY, SKY_ROTATION, DEFAULT_SUN],
             Self::Settings => {
                 Setting::all().iter().map(|it| &*Box::leak(Box::new(setting_property(it)))).collect()

@@ -85,6 +85,7 @@ fn icon(session: &Session, item: Item) -> (Icon, Color32) {
         Class::Part => Icon::Part,
         Class::Piece => Icon::Piece,
         Class::Camera => Icon::Camera,
+        Class::Volume => Icon::Grid,
         Class::Material => Icon::Material,
         Class::Other => Icon::Look,
     };

@@ -16,6 +16,7 @@ pub enum Class {
     Piece,
     Light,
     Camera,
+    Volume,
     Material,
     /// The environment, the settings or a look.
     Other,
@@ -35,6 +36,7 @@ impl Tree {
             (_, Some(Kind::Model)) => Class::Model,
             (_, Some(Kind::Light)) => Class::Light,
             (_, Some(Kind::Camera)) => Class::Camera,
+            (_, Some(Kind::Volume)) => Class::Volume,
             _ if self.is_material(document, item) => Class::Material,
             _ => Class::Other,
         }

@@ -124,7 +124,7 @@ impl<'a> Linker<'a> {
     }
 }
 
-const PLACED: &[Kind] = &[Kind::Object, Kind::Model, Kind::Light, Kind::Camera];
+const PLACED: &[Kind] = &[Kind::Object, Kind::Model, Kind::Light, Kind::Camera, Kind::Volume];
 
 impl Stage {
     /// Follows every reference again, and returns the items for which the outcome differs.

@@ -22,7 +22,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
-use sconce_renderer::scene::{Scene, Sky};
+use sconce_renderer::scene::{Scene, Sky, WorldBox};
 
 pub use cameras::pose;
 pub use describe::Class;
@@ -122,6 +122,16 @@ impl Stage {
             self.place(document, item);
         }
         self.deform(document);
+        self.scene.probe_volumes = self.volumes(document).map(|(_, bounds)| bounds).collect();
+    }
+
+    /// The probe volumes that are not hidden. A turned one is the box around it.
+    pub fn volumes(&self, document: &Document) -> impl Iterator<Item = (Item, WorldBox)> {
+        let cube =
+            sconce_assets::geometry::Bounds { center: Default::default(), half_size: glam::Vec3::splat(0.5) };
+        let items = document.of_kind(Kind::Volume).map(|(id, _)| Item::Entry(id));
+        let shown = items.filter(|item| !self.tree.inherits(document, *item, HIDDEN));
+        shown.map(move |item| (item, WorldBox::around(cube, &self.tree.world_from_local(document, item))))
     }
 
     /// Takes up images and profiles that the library has read since the stage last looked.
@@ -175,8 +185,7 @@ impl Stage {
     }
 
     /// The box around what shows of these items' geometry.
-    pub fn bounds_of(&self, items: &[Item]) -> sconce_renderer::scene::WorldBox {
-        use sconce_renderer::scene::WorldBox;
+    pub fn bounds_of(&self, items: &[Item]) -> WorldBox {
         let instances =
             self.tree.instances(items).into_iter().flatten().map(|at| &self.scene.instances[at as usize]);
         let shown = instances.filter(|instance| !instance.is_hidden());

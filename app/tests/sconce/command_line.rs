@@ -164,3 +164,18 @@ fn the_manual_lists_the_settings_that_there_are() {
         "run: cargo run -- settings --markdown > docs/settings.md"
     );
 }
+
+#[test]
+fn no_shader_reaches_outside_a_buffer() {
+    let project = Project::new(true);
+    // The layer's descriptor checks crash lavapipe.
+    let unwanted = ["DESCRIPTOR_CHECKS", "SHADER_SANITIZER", "POST_PROCESS_DESCRIPTOR_INDEXING"];
+    let mut program = project.program();
+    program
+        .env("VK_LAYER_GPUAV_ENABLE", "1")
+        .envs(unwanted.map(|check| (format!("VK_LAYER_GPUAV_{check}"), "0")));
+    let arguments =
+        format!("render room.glb -o out.png {SMALL} --preset plain --set raster.path=compute --frames 2");
+    let output = program.args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

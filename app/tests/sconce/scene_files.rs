@@ -186,3 +186,21 @@ fn a_failed_save_says_so_and_harms_nothing() {
     assert_eq!(project.read("a.sconce"), FORMAT_1);
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2, "nothing is left behind");
 }
+
+#[test]
+fn a_probe_volume_is_a_scaled_cube_unless_it_is_hidden() {
+    let project = Project::new(false);
+    project.write(
+        "a.sconce",
+        "[[volume]]\nposition = [1, 2, 3]\nscale = [4, 2, 6]\n\n[[volume]]\nhidden = true\n",
+    );
+    let session = sconce::command::Session::open(&[project.path("a.sconce")]).unwrap();
+    let volumes: Vec<_> = session
+        .stage()
+        .scene
+        .probe_volumes
+        .iter()
+        .map(|it| [it.min, it.max].map(|it| it.to_array()))
+        .collect();
+    assert_eq!(volumes, [[[-1.0, 1.0, 0.0], [3.0, 3.0, 6.0]]]);
+}

@@ -109,6 +109,8 @@ pub struct Scene {
     pub lights: Table<PlacedLight>,
     pub sprites: Table<Sprite>,
     pub environment: Environment,
+    /// Boxes to fill with probes. Where they overlap, the finer one counts.
+    pub probe_volumes: Vec<WorldBox>,
     pub(super) postures: Postures,
     id: u64,
 }
@@ -124,6 +126,7 @@ impl Default for Scene {
             lights: Table::default(),
             sprites: Table::default(),
             environment: Environment::default(),
+            probe_volumes: Vec::new(),
             postures: Postures::default(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
         }

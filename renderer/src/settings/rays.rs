@@ -31,28 +31,16 @@ group! {
 
 group! {
     Gi {
-        /// Bake bounce light and sky visibility into a volume of probes.
+        /// Bake bounce light and sky visibility into volumes of probes.
         enabled: bool = false,
-        /// The most probes in the volume.
+        /// The most probes in each volume.
         probes: u32 = 8192 => 8.0..=65536.0,
         /// Paths for each probe.
         rays: u32 = 4096 => 256.0..=65536.0,
         /// How many surfaces light may meet on its way to a probe.
         bounces: u32 = 6 => 1.0..=32.0,
-        /// Fit the volume to the scene. Off, it has the centre and size below.
+        /// Fit a volume to the whole scene, beside those that the scene has of its own.
         fit: bool = true,
-        /// The volume's centre along X, in metres.
-        center_x: f32 = 0.0 => -10_000_000.0..=10_000_000.0,
-        /// The volume's centre along Y, in metres.
-        center_y: f32 = 0.0 => -10_000_000.0..=10_000_000.0,
-        /// The volume's centre along Z, in metres.
-        center_z: f32 = 0.0 => -10_000_000.0..=10_000_000.0,
-        /// The volume's size along X, in metres.
-        size_x: f32 = 10.0 => 0.0001..=100_000.0,
-        /// The volume's size along Y, in metres.
-        size_y: f32 = 10.0 => 0.0001..=100_000.0,
-        /// The volume's size along Z, in metres.
-        size_z: f32 = 10.0 => 0.0001..=100_000.0,
         /// Draw each probe as a small white ball, or a red one where it is inside a wall and ignored.
         show: bool = false,
     }

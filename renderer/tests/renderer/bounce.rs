@@ -3,14 +3,14 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
-use glam::{DAffine3, UVec2, Vec3, Vec4};
+use glam::{DAffine3, DVec3, UVec2, Vec3, Vec4};
 use sconce_assets::geometry::shapes;
 use sconce_assets::light::LightKind;
 use sconce_assets::material::Material;
 use sconce_assets::texture::Texture;
-use sconce_renderer::scene::{Scene, Sky};
+use sconce_renderer::scene::{Scene, Sky, WorldBox};
 use sconce_renderer::settings::View;
-use sconce_renderer::{Bake, Request};
+use sconce_renderer::{Bake, Lens, Request};
 
 use crate::reference::{lambert, mean, traced};
 use crate::stage::*;
@@ -129,4 +129,23 @@ fn a_bake_outlives_a_new_sky_and_a_save_but_not_an_edit() {
     assert!(is_baking(&mut other, &mut reopened));
     bytes[100] ^= 1;
     assert_eq!(Bake::from_bytes(&bytes), None);
+}
+
+#[test]
+fn a_volume_of_the_scenes_own_lights_what_is_in_it_and_no_more() {
+    let (mut stage, mut scene) = (Stage::new(), cornell_box());
+    let half = |x: f64| WorldBox { min: DVec3::new(x, 0.0, -1.0), max: DVec3::new(x + 1.0, 2.0, 1.0) };
+    let mut request = baked(request([0.0, 1.5, 1.5], [0.0, 1.5, -1.0], [32, 8], View::Radiance), 108, 256);
+    request.camera.lens = Lens::Orthographic { half_height_m: 0.2 };
+    request.settings.gi.fit = false;
+    for (volumes, expected) in
+        [(vec![half(-1.0)], [true, false]), (vec![half(0.0), half(-1.0)], [true, true])]
+    {
+        scene.probe_volumes = volumes;
+        let picture = stage.render(&mut scene, &request);
+        assert_eq!([4, 27].map(|x| pixel(&picture, x, 4).x > 0.02), expected);
+    }
+    let plain = stage.render(&mut scene, &request);
+    request.settings.gi.show = true;
+    assert!(share_differing(&plain, &stage.render(&mut scene, &request), 0.01) > 0.0);
 }

@@ -54,6 +54,7 @@ fn markers(bench: &Workbench, screen: &Screen) -> Vec<Marker> {
         .cameras(document)
         .into_iter()
         .map(|item| (item, tree.world_from_local(document, item).translation, false, theme::TEXT));
+    let volumes = stage.volumes(document).map(|(item, bounds)| (item, bounds.center(), false, theme::TEXT));
     let missing = document
         .of_kind(Kind::Model)
         .filter(|(id, _)| tree.placement(*id).is_none())
@@ -69,7 +70,8 @@ fn markers(bench: &Workbench, screen: &Screen) -> Vec<Marker> {
             !beside_eye && bench.viewpoint.through != Some(item) && !tree.inherits(document, item, HIDDEN);
         shown.then_some(Marker { item, at, distance, is_sun, tint })
     };
-    let mut markers: Vec<Marker> = lights.chain(cameras).chain(missing).filter_map(marker).collect();
+    let mut markers: Vec<Marker> =
+        lights.chain(cameras).chain(volumes).chain(missing).filter_map(marker).collect();
     markers.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     markers
 }
@@ -100,6 +102,23 @@ impl Icons {
             return None;
         }
         let (markers, session) = (markers(bench, screen), bench.session());
+        for (_, bounds) in
+            session.stage().volumes(session.document()).filter(|(item, _)| session.selection().contains(item))
+        {
+            let corner = |bits: usize| {
+                glam::DVec3::select(
+                    glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0),
+                    bounds.max,
+                    bounds.min,
+                )
+            };
+            for (from, axis) in (0..8)
+                .flat_map(|from| [1, 2, 4].map(|axis| (from, axis)))
+                .filter(|(from, axis)| from & axis == 0)
+            {
+                screen.line(ui, [corner(from), corner(from | axis)], theme::ACCENT);
+            }
+        }
         let pointer = response.hover_pos();
         let near = markers.iter().filter_map(|marker| Some((marker, marker.at.distance(pointer?))));
         let near = near.filter(|(marker, gap)| {

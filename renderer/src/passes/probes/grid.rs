@@ -1,6 +1,6 @@
 //! Where the probes stand.
 
-use glam::{DVec3, UVec3, Vec3};
+use glam::{DVec3, UVec3};
 
 use crate::scene::{Scene, WorldBox};
 use crate::settings::Gi;
@@ -36,15 +36,16 @@ fn fit(scene: &Scene) -> WorldBox {
 }
 
 impl Grid {
-    /// `None` if there is nothing to fit it to.
-    pub fn new(scene: &Scene, settings: &Gi) -> Option<Self> {
-        let bounds = if settings.fit {
-            Some(fit(scene)).filter(|bounds| bounds.radius() > 0.0)?
-        } else {
-            let center = Vec3::new(settings.center_x, settings.center_y, settings.center_z).as_dvec3();
-            let half_size = Vec3::new(settings.size_x, settings.size_y, settings.size_z).as_dvec3() * 0.5;
-            WorldBox { min: center - half_size, max: center + half_size }
-        };
+    /// The scene's own volumes and the fitted one, finest first.
+    pub fn all(scene: &Scene, settings: &Gi) -> Vec<Self> {
+        let boxes = scene.probe_volumes.iter().copied().chain(settings.fit.then(|| fit(scene)));
+        let mut grids: Vec<_> =
+            boxes.filter(|it| it.radius().is_normal()).map(|it| Self::new(it, settings)).collect();
+        grids.sort_by(|a, b| a.cell_m().element_product().total_cmp(&b.cell_m().element_product()));
+        grids
+    }
+
+    fn new(bounds: WorldBox, settings: &Gi) -> Self {
         // The finest cubic cells that stay within the number allowed. A flat scene still gets two layers.
         let counts_for = |cell_m: f64| (bounds.size() / cell_m).ceil().max(DVec3::splat(2.0));
         let mut cell_m = bounds.size().max_element() / 2.0;
@@ -53,7 +54,7 @@ impl Grid {
         }
         let half_size = bounds.size().max(DVec3::splat(2.0 * cell_m)) * 0.5;
         let bounds = WorldBox { min: bounds.center() - half_size, max: bounds.center() + half_size };
-        Some(Self { bounds, counts: counts_for(cell_m).as_uvec3() })
+        Self { bounds, counts: counts_for(cell_m).as_uvec3() }
     }
 
     pub fn count(&self) -> u32 {

@@ -18,8 +18,8 @@ use crate::Result;
 use crate::frame::{Buffer, Desc, Frame, Hint, Image, Read, Sampled, Storage, Write};
 use crate::gpu::Format;
 use crate::rays::Rays;
-use crate::scene::{Contents, Scene, SceneData};
-use crate::shader::{Compute, Variant, params};
+use crate::scene::{Contents, Scene, SceneData, WorldBox};
+use crate::shader::{Compute, Variant, params, shared};
 
 pub const REPORT: &str = "probes";
 
@@ -38,9 +38,10 @@ params! {
     const BAKED_HARMONICS: u32 = 25;
 }
 
-params! {
-    #[derive(Default)]
+shared! {
     struct ProbeGrid {
+        /// The index of its first probe among all volumes'.
+        base: u32,
         /// The first probe's place, relative to the camera.
         first: Vec3,
         cell_m: Vec3,
@@ -56,7 +57,8 @@ params! {
     #[derive(Default)]
     pub struct Probes {
         has_probes: Variant,
-        grid: ProbeGrid,
+        /// Finest first.
+        grids: Read<ProbeGrid>,
         /// For each probe: its offset, and the unit of its light, or 0 if it is not to be used.
         places: Read<Vec4>,
         /// As halves: nine harmonics of all its light, and four of how much sky it sees.
@@ -83,7 +85,6 @@ params! {
 params! {
     struct Relight {
         lighting: Lighting,
-        grid: ProbeGrid,
         baked: Read<Baked>,
         first_probe: u32,
         places: Write<Vec4>,
@@ -101,8 +102,9 @@ const TRACE: Compute<Trace> = Compute::with_group("probes_bake", TEXELS, 1);
 const RELIGHT: Compute<Relight> = Compute::with_group("probes_relight", 64, 1);
 const SHOW: Compute<Show> = Compute::new("probes_show");
 
-pub struct Volume {
-    grid: Grid,
+/// The probes of all volumes, end to end.
+struct Volumes {
+    grids: Vec<Grid>,
     baked: Buffer<Baked>,
     /// Every probe has had this many rounds, and those before `probe` one more.
     round: u32,
@@ -114,18 +116,29 @@ pub struct Volume {
 
 #[derive(Default)]
 pub struct History {
-    volume: Option<Volume>,
+    volume: Option<Volumes>,
     /// What the volume is being baked from, besides the instances.
-    inputs: Option<([u64; 4], saved::Inputs)>,
+    inputs: Option<([u64; 4], Vec<WorldBox>, saved::Inputs)>,
     pace: Pace,
     /// A saved bake to use in place of the next, if it is of the same scene.
     pub offered: Option<Bake>,
 }
 
-impl Volume {
-    fn shader_grid(&self, origin: DVec3) -> ProbeGrid {
-        let first = self.grid.bounds.min + self.grid.cell_m() * 0.5 - origin;
-        ProbeGrid { first: first.as_vec3(), cell_m: self.grid.cell_m().as_vec3(), counts: self.grid.counts }
+impl Volumes {
+    fn shader_grids(&self, origin: DVec3) -> Vec<ProbeGrid> {
+        let grid = |next: &mut u32, grid: &Grid| {
+            let (base, first) = (
+                std::mem::replace(next, *next + grid.count()),
+                grid.bounds.min + grid.cell_m() * 0.5 - origin,
+            );
+            Some(ProbeGrid {
+                base,
+                first: first.as_vec3(),
+                cell_m: grid.cell_m().as_vec3(),
+                counts: grid.counts,
+            })
+        };
+        self.grids.iter().scan(0, grid).collect()
     }
 
     /// Traces this frame's share of paths, and returns the probes that got new light.
@@ -136,15 +149,19 @@ impl Volume {
         (lighting, rays): (&Lighting, &Rays),
         pace: &mut Pace,
     ) -> Result<std::ops::Range<u32>> {
-        let (count, mut lit) = (self.grid.count(), self.grid.count()..0);
+        let (count, mut lit) = (self.baked.count(), self.baked.count()..0);
+        let grids = self.shader_grids(contents.origin);
         let mut left = pace.paths(frame, "probe paths") / TEXELS;
         while left > 0 && self.round < self.rounds {
-            let probes = left.min(count - self.probe).min(crate::frame::LAUNCH_ROW);
+            let grid = grids[grids.partition_point(|grid| grid.base <= self.probe) - 1];
+            let probes = left
+                .min(grid.base + grid.counts.element_product() - self.probe)
+                .min(crate::frame::LAUNCH_ROW);
             let params = Trace {
                 scene: contents.data.clone(),
                 lighting: lighting.clone(),
                 rays: rays.clone(),
-                grid: self.shader_grid(contents.origin),
+                grid,
                 first_probe: self.probe,
                 round: self.round,
                 baked: self.baked.write(),
@@ -171,29 +188,28 @@ impl History {
         }
         let revisions =
             [scene.materials.revision, scene.lights.revision, contents.uploads, frame.shader_generation()];
-        let inputs = Some((revisions, saved::inputs(frame.settings)));
+        let inputs = Some((revisions, scene.probe_volumes.clone(), saved::inputs(frame.settings)));
         if !contents.is_complete {
             self.inputs = None;
             return Ok(false);
         }
         if self.inputs != inputs || !contents.caster_changes.is_empty() {
             self.inputs = inputs;
-            self.volume = Grid::new(scene, &frame.settings.gi)
-                .map(|grid| self.restart(frame, scene, grid))
-                .transpose()?;
+            let grids = Grid::all(scene, &frame.settings.gi);
+            self.volume = (!grids.is_empty()).then(|| self.restart(frame, scene, grids)).transpose()?;
         }
         Ok(self.volume.as_ref().is_some_and(|volume| volume.round < volume.rounds))
     }
 
-    fn restart(&mut self, frame: &mut Frame, scene: &Scene, grid: Grid) -> Result<Volume> {
+    fn restart(&mut self, frame: &mut Frame, scene: &Scene, grids: Vec<Grid>) -> Result<Volumes> {
         let rounds = PLACING_ROUNDS + frame.settings.gi.rays.div_ceil(TEXELS);
-        // The same grid keeps its old light on show until the new arrives.
-        let mut volume = match self.volume.take().filter(|volume| volume.grid == grid) {
-            Some(volume) => Volume { round: 0, probe: 0, rounds, ..volume },
+        // The same grids keep their old light on show until the new arrives.
+        let mut volume = match self.volume.take().filter(|volume| volume.grids == grids) {
+            Some(volume) => Volumes { round: 0, probe: 0, rounds, ..volume },
             None => {
-                let baked = Buffer::new(frame.gpu, "baked probes", grid.count())?;
+                let baked = Buffer::new(frame.gpu, "baked probes", grids.iter().map(Grid::count).sum())?;
                 frame.clear(&baked);
-                Volume { grid, baked, round: 0, probe: 0, rounds, lit_by: None }
+                Volumes { grids, baked, round: 0, probe: 0, rounds, lit_by: None }
             }
         };
         let fits =
@@ -214,7 +230,7 @@ impl History {
         rays: Option<&Rays>,
     ) -> Result<Probes> {
         let Some(volume) = &mut self.volume else { return Ok(Probes::default()) };
-        let count = volume.grid.count();
+        let count = volume.baked.count();
         let mut lit = 0..0;
         if let Some(rays) = rays.filter(|_| volume.round < volume.rounds) {
             lit = volume.bake(frame, contents, (lighting, rays), &mut self.pace)?;
@@ -233,11 +249,10 @@ impl History {
         if std::mem::replace(&mut volume.lit_by, sky) != sky {
             lit = 0..count;
         }
-        let grid = volume.shader_grid(contents.origin);
+        let grids = frame.upload(&volume.shader_grids(contents.origin))?;
         if !lit.is_empty() {
             let params = Relight {
                 lighting: lighting.clone(),
-                grid: grid.clone(),
                 baked: volume.baked.slice(0..lit.end).read(),
                 first_probe: lit.start,
                 places: places.write(),
@@ -248,7 +263,7 @@ impl History {
         }
         Ok(Probes {
             has_probes: true.into(),
-            grid,
+            grids,
             places: places.read(),
             light: light.read(),
             distances: distances.sampled(),
@@ -262,11 +277,6 @@ impl History {
         };
         frame.report(REPORT, &volume.baked)?;
         Ok(Some(saved::fingerprint(scene, frame.settings)))
-    }
-
-    /// The box that the probes fill.
-    pub fn bounds(&self) -> Option<crate::scene::WorldBox> {
-        self.volume.as_ref().map(|volume| volume.grid.bounds)
     }
 }
 

@@ -102,7 +102,7 @@ pub fn fingerprint(scene: &Scene, settings: &Settings) -> u64 {
         .reduce(|| 0, u64::wrapping_add);
     let lights =
         scene.lights.iter().filter(|it| it.light.intensity > 0.0).map(hash_light).fold(0, u64::wrapping_add);
-    of_text(format!("{:?}", (instances, lights, inputs(settings))))
+    of_text(format!("{:?}", (instances, lights, &scene.probe_volumes, inputs(settings))))
 }
 
 impl Bake {
