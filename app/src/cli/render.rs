@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sconce_renderer::settings::{View, nearest};
+use sconce_renderer::settings::{Comparison, View, nearest};
 use sconce_renderer::{FRAME_PIXELS, Renderer, Request, Strips};
 
 use super::WrongCall;
@@ -98,6 +98,9 @@ pub fn run(args: Args) -> Result<()> {
         if format == Format::Exr && scene.view.is_none() {
             request.view = View::Radiance;
         }
+        // Nothing would show the probes' light.
+        let reference = &request.settings.reference;
+        request.settings.gi.enabled &= !reference.enabled || reference.compare != Comparison::Off;
         crate::bake::offer(&session, &request.settings, &mut renderer);
         let mut finish = |renderer: &mut Renderer, request: &Request| {
             let mut angles =
