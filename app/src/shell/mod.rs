@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use egui::{ViewportId, ViewportInfo};
+use egui::{Event, ViewportId, ViewportInfo};
 use sconce_renderer::gpu::{Gpu, GpuOptions};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -82,6 +82,16 @@ fn icon() -> Option<winit::window::Icon> {
     winit::window::Icon::from_rgba(bytes, image.width() as u32, image.height() as u32).ok()
 }
 
+/// Takes the events that must wait for the next frame. egui gives a click to whatever is under the pointer's
+/// last position, and during a slow frame the pointer has moved on.
+fn split_after_click(events: &mut Vec<Event>) -> Vec<Event> {
+    let released = events.iter().enumerate();
+    let mut released =
+        released.skip_while(|(_, it)| !matches!(it, Event::PointerButton { pressed: false, .. }));
+    let moved = released.find(|(_, it)| matches!(it, Event::PointerMoved(_))).map(|(at, _)| at);
+    events.split_off(moved.unwrap_or(events.len()))
+}
+
 impl Shell {
     fn open(&mut self, events: &ActiveEventLoop, launch: Launch) -> Result<()> {
         let screen = events.primary_monitor().map(|it| it.size().to_logical::<u32>(it.scale_factor()));
@@ -125,6 +135,11 @@ impl Open {
         }
         egui_winit::update_viewport_info(&mut self.info, context, &self.window, false);
         let mut input = self.input.take_egui_input(&self.window);
+        let later = split_after_click(&mut input.events);
+        if !later.is_empty() {
+            self.input.egui_input_mut().events = later;
+            self.window.request_redraw();
+        }
         input.viewports.insert(ViewportId::ROOT, self.info.clone());
         let mut output = context.run_ui(input, |ui| self.editor.ui(ui));
 
@@ -195,5 +210,23 @@ impl ApplicationHandler<Repaint> for Shell {
             self.open.iter().for_each(|open| open.window.request_redraw());
         }
         events.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_ends_before_the_pointer_leaves_a_click() {
+        let (pos, modifiers) = Default::default();
+        let button =
+            |pressed| Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers };
+        let click = [Event::PointerMoved(pos), button(true), Event::PointerMoved(pos), button(false)];
+        let later = [Event::PointerMoved(egui::pos2(90.0, 0.0)), button(true)];
+        let mut events = [&click[..], &later].concat();
+        assert_eq!(split_after_click(&mut events), later);
+        assert_eq!(events, click);
+        assert_eq!(split_after_click(&mut events), []);
     }
 }
