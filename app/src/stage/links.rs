@@ -31,6 +31,12 @@ pub(super) struct Link {
     pub excludes: u32,
 }
 
+impl Link {
+    fn of(entry: Id) -> Self {
+        Self { entry, parent: None, material: None, groups: 0, excludes: 0 }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Links {
     pub of_item: FxHashMap<Item, Link>,
@@ -147,13 +153,7 @@ impl Stage {
             }
             let on_top =
                 entry.values.has(PARENT) || (item == Item::Entry(id) && PLACED.contains(&entry.kind));
-            let link = Link {
-                entry: id,
-                parent: on_top.then_some(Item::Root),
-                material: None,
-                groups: 0,
-                excludes: 0,
-            };
+            let link = Link { parent: on_top.then_some(Item::Root), ..Link::of(id) };
             tree.links.of_item.insert(item, link);
             tree.links.targets.insert(id, item);
         }
@@ -272,6 +272,32 @@ impl Stage {
 }
 
 impl Tree {
+    /// Links a new edit of a node or part by itself, if no other link can depend on it, and returns whether
+    /// it did. This keeps an object's first move quick however many edits there are.
+    pub(super) fn link_plain_edit(&mut self, document: &Document, id: Id) -> bool {
+        let is_plain = |entry: &&Entry| {
+            let keeps_links = |(key, _)| [MODEL, NODE, PART].contains(&key) || !super::relinks(key);
+            entry.kind == Kind::Object && entry.values.has(NODE) && entry.values.iter().all(keeps_links)
+        };
+        let unedited_target = |entry: &Entry| {
+            let handle = entry.values.text(MODEL);
+            let named =
+                self.live.keys().filter(|id| document.get(**id).is_some_and(|it| it.handle() == handle));
+            let [&model] = named.collect::<Vec<_>>()[..] else { return None };
+            let placement = self.placement(model)?;
+            let spot = placement.source.find(&entry.values).filter(|spot| placement.holds(*spot))?;
+            Some(placement.item(spot)).filter(|item| self.entry(*item).is_none())
+        };
+        // With a problem, a model that did not load might be the one that the handle means.
+        let entry = document.get(id).filter(is_plain).filter(|_| self.problems().is_empty());
+        let Some(item) = entry.filter(|_| self.target(id).is_none()).and_then(unedited_target) else {
+            return false;
+        };
+        self.links.of_item.insert(item, Link::of(id));
+        self.links.targets.insert(id, item);
+        true
+    }
+
     fn follow_references(&mut self, linker: &mut Linker) {
         let mut excluded_sets: Vec<Vec<Item>> = Vec::new();
         for (id, entry) in linker.document.entries() {

@@ -92,7 +92,8 @@ impl Stage {
             let keys: Vec<Key> = old.differences(new).collect();
             let came_or_went = sides.contains(&None);
             let is_edit = old.has(MODEL) || new.has(MODEL);
-            relink |= came_or_went || keys.iter().any(|key| relinks(key));
+            let is_linked = sides[0].is_none() && self.tree.link_plain_edit(document, *id);
+            relink |= !is_linked && (came_or_went || keys.iter().any(|key| relinks(key)));
             reshaped |= (came_or_went && !is_edit) || keys.iter().any(|key| reshapes(key));
             if came_or_went || keys.iter().any(|key| ![NAME, ID, LOCKED].contains(key)) {
                 changed.push(*id);
