@@ -84,6 +84,10 @@ impl Workbench {
         let tuning = self.display.request().map(|it| it.inspection.tuning.clone()).unwrap_or_default();
         let (view, camera) = (self.display.view, self.viewpoint.camera);
         let (through, shown_ev) = (self.viewpoint.through, self.display.exposure_ev());
+        // A picture that is lit as the viewport is needs no bake of its own.
+        let is_drawn = self.display.is_up_to_date(&self.session);
+        let bake =
+            is_drawn.then(|| self.display.renderer_mut().bake(&self.session.stage().scene).ok()?).flatten();
         let done = match &shots[..] {
             [only] => format!("Rendered {}", only.path.display()),
             _ => format!("Rendered {} pictures", shots.len()),
@@ -92,6 +96,7 @@ impl Workbench {
             progress.begin("Preparing", 1);
             let mut session = Session::quietly(document, None, library);
             let mut renderer = Renderer::new(gpu, RendererOptions { shader_dir, ..Default::default() })?;
+            bake.into_iter().for_each(|bake| renderer.offer_bake(bake));
             progress.begin("Drawing", shots.len() as u64 * UNITS_PER_SHOT);
             for shot in shots {
                 shot.look.into_iter().for_each(|look| session.apply(command::looks::show(look)));
