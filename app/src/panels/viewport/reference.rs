@@ -1,6 +1,6 @@
 //! The controls of the path-traced reference, and the progress of a bake.
 
-use egui::{ProgressBar, Slider, Ui};
+use egui::{ProgressBar, Ui};
 use sconce_renderer::settings::Comparison;
 
 use super::banners::banner;
@@ -11,7 +11,8 @@ use crate::workbench::Workbench;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     let report = bench.display.renderer().report();
-    let (progress, error) = (report.progress.filter(|_| !bench.display.is_settled()), report.reference_error);
+    let is_working = !bench.display.is_settled() && bench.display.failure.is_none();
+    let (progress, error) = (report.progress.filter(|_| is_working), report.reference_error);
     if let Some(mut compare) = bench.display.reference {
         banner(ui, theme::ACCENT, |ui| {
             ui.horizontal_wrapped(|ui| {
@@ -19,14 +20,12 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                     ui.selectable_value(&mut compare, choice, label);
                 }
                 bench.display.reference = Some(compare);
-                if compare == Comparison::Wipe {
-                    ui.add(Slider::new(&mut bench.display.reference_wipe, 0.0..=1.0).show_value(false)).on_hover_text("Real time on the left");
-                }
                 let mut denoise = bench.session().document().settings().reference.denoise;
                 if ui.checkbox(&mut denoise, "Denoise").changed() {
                     bench.emit(change_settings("Switch the denoiser", move |it| it.reference.denoise = denoise));
                 }
                 if let Some(error) = error {
+                    ui.separator();
                     ui.label(format!("Real time is {:.1}% off", error * 100.0))
                         .on_hover_text("Its absolute error, as a share of the reference's light. In the heat map, blue is right and red is 100% off.");
                 }

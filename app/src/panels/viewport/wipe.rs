@@ -1,6 +1,7 @@
-//! Two looks side by side, with a line between them that can be dragged.
+//! Two looks, or real time and the reference, side by side, with a line between them that can be dragged.
 
 use egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use sconce_renderer::settings::Comparison;
 
 use super::{WHOLE, banners};
 use crate::command::looks;
@@ -9,6 +10,10 @@ use crate::widgets::{Icon, theme};
 use crate::workbench::{Shown, Workbench};
 
 pub fn show(ui: &Ui, bench: &mut Workbench, rect: Rect) {
+    if bench.display.reference == Some(Comparison::Wipe) && bench.display.wipe.is_none() {
+        bench.display.reference_wipe =
+            line(ui, rect, bench.display.reference_wipe, ["Real time", "Path traced"]);
+    }
     let Some((look, share)) = bench.display.wipe else { return };
     let x = egui::lerp(rect.x_range(), share);
     ui.painter().with_clip_rect(rect.with_min_x(x)).image(
