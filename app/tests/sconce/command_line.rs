@@ -80,6 +80,45 @@ fn a_batch_names_its_pictures_after_cameras_and_looks() {
 }
 
 #[test]
+fn a_bake_is_used_while_it_is_fresh_and_whole() {
+    let project = Project::new(true);
+    let scene =
+        "[settings]\ngi.enabled = true\ngi.probes = 27\ngi.rays = 256\n[[model]]\npath = 'room.glb'\n";
+    let render = || {
+        let output = project.run(&format!("render a.sconce -o lit.png {SMALL}"));
+        let message = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{message}");
+        (png(&project.path("lit.png")), message)
+    };
+    project.write("a.sconce", scene);
+    fails(&project, "bake room.glb", 2, ".sconce");
+    assert!(project.ok("bake a.sconce --validate").ends_with("a.bake\n"));
+    let (fresh, message) = render();
+    assert!(!message.contains("a.bake"), "{message}");
+
+    project.write("a.sconce", format!("{scene}scale = 2"));
+    let (_, message) = render();
+    assert!(message.contains("a.bake: the scene has changed"), "{message}");
+
+    project.write("a.sconce", scene);
+    project.write("a.bake", &std::fs::read(project.path("a.bake")).unwrap()[..500]);
+    let (baked_again, message) = render();
+    assert!(message.contains("a.bake: it is damaged"), "{message}");
+    assert!(baked_again.iter().zip(fresh.iter()).all(|(a, b)| a.abs_diff(*b) <= 1), "equal but for rounding");
+}
+
+#[test]
+fn the_reference_agrees_with_real_time_on_a_lamp_over_a_floor() {
+    let project = Project::new(true);
+    let view = "--size 8x8 --validate --env none --preset plain --eye 2,3,2 --target 2,0,2 --fov 2";
+    let [drawn, traced] = ["", " --reference 4 --set reference.bounces=0"].map(|method| {
+        project.ok(&format!("render room.glb -o out.exr {view}{method}"));
+        Texture::open(&project.path("out.exr")).unwrap().pixels(0, 0, 0, 0).unwrap().texels[8 * 4 + 4].y
+    });
+    assert!(drawn > 0.1 && (traced / drawn - 1.0).abs() < 0.02, "{drawn} drawn, {traced} traced");
+}
+
+#[test]
 fn bad_files_exit_with_1_and_wrong_calls_with_2() {
     let project = Project::new(true);
     project.write("empty.glb", "");
