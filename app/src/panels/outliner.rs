@@ -242,7 +242,8 @@ impl Outliner {
 
 impl Panel for Outliner {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench) {
-        ui.horizontal(|ui| {
+        let mut scroll = ScrollArea::vertical();
+        let query = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let width = ui.available_width() - FILTERS.len() as f32 * (ROW + 2.0);
             let mut changed = widgets::search(ui, &mut self.search, "Search", width).changed();
@@ -251,8 +252,11 @@ impl Panel for Outliner {
                     (*on, changed) = (!*on, true);
                 }
             }
-            self.built_for *= u64::from(!changed);
+            changed
         });
+        if query.inner {
+            (self.built_for, scroll) = (0, scroll.vertical_scroll_offset(0.0));
+        }
         problems(ui, bench);
         let reveal = self.follow_selection(bench.session());
         if self.built_for != bench.session().structure() {
@@ -264,7 +268,6 @@ impl Panel for Outliner {
                 if self.is_filtering() { "Nothing matches." } else { "The scene is empty." },
             );
         }
-        let mut scroll = ScrollArea::vertical();
         if let Some(at) = reveal
             .and_then(|item| self.rows.iter().position(|row| row.0 == item))
             .filter(|at| !self.in_sight.contains(at))
