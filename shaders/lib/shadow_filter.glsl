@@ -51,29 +51,30 @@ float filter_narrow(Sampled map, Receiver receiver) {
     return lit / 16.0;
 }
 
-// Points spread evenly over the unit disc, turned by `noise`.
-vec2 disc_point(int index, int count, float noise) {
-    float angle = 2.399963 * float(index) + 2.0 * PI * noise;
+// Points spread evenly over the unit disc.
+vec2 disc_point(int index, int count) {
+    float angle = 2.399963 * float(index);
     return vec2(cos(angle), sin(angle)) * sqrt((float(index) + 0.5) / float(count));
 }
 
 // The share of the light that reaches the receiver. The penumbra widens with the distance to the
 // casters that a search finds, as in Fernando, "Percentage-Closer Soft Shadows".
 float filter_shadow(Sampled map, Receiver receiver, float noise) {
-    const int SEARCH_TAPS = 7, FILTER_TAPS = 16;
+    const int SEARCH_TAPS = 7;
     // The radius that the narrow filter has anyway.
     const float NARROW = 1.5;
     if (!tweaks.shadows.soft || receiver.widest_penumbra <= NARROW) return filter_narrow(map, receiver);
 
-    vec2 casters = vec2(0.0);
-    [[dont_unroll]] for (int tap = -1; tap < SEARCH_TAPS; tap++) {
+    vec2 casters = vec2(0.0), heading = vec2(cos(2.0 * PI * noise), sin(2.0 * PI * noise));
+    mat2 turn = mat2(heading, -heading.y, heading.x);
+    [[unroll]] for (int tap = -1; tap < SEARCH_TAPS; tap++) {
         // Taps crowd towards the middle, where the casters of narrow penumbras are.
-        vec2 point = tap < 0 ? vec2(0.0) : disc_point(tap, SEARCH_TAPS, noise);
-        vec2 offset = point * dot(point, point) * receiver.widest_penumbra;
+        vec2 point = tap < 0 ? vec2(0.0) : disc_point(tap, SEARCH_TAPS);
+        vec2 offset = turn * point * (dot(point, point) * receiver.widest_penumbra);
         vec2 corner = round(clamp(receiver.texel + offset, receiver.first, receiver.last));
         vec4 penumbras = (depths_around(map, receiver, corner) - plane_around(receiver, corner)) * receiver.penumbra_per_depth;
         // A caster counts only if its penumbra reaches this far.
-        vec4 counts = vec4(greaterThan(penumbras, vec4(max(length(offset) - NARROW, 0.0) * 0.7)));
+        vec4 counts = vec4(greaterThan(penumbras, vec4(max(length(point) * dot(point, point) * receiver.widest_penumbra - NARROW, 0.0) * 0.7)));
         casters += vec2(dot(min(penumbras, receiver.widest_penumbra), counts), dot(counts, vec4(1.0)));
     }
     if (casters.y == 4.0 * float(SEARCH_TAPS + 1)) return 0.0;
@@ -81,11 +82,12 @@ float filter_shadow(Sampled map, Receiver receiver, float noise) {
     if (radius <= NARROW) return filter_narrow(map, receiver);
 
     float lit = 0.0;
-    [[dont_unroll]] for (int tap = 0; tap < FILTER_TAPS; tap++) {
-        vec2 texel = clamp(receiver.texel + disc_point(tap, FILTER_TAPS, noise) * radius, receiver.first, receiver.last);
+    int taps = radius > 24.0 ? 48 : radius > 8.0 ? 32 : 16;
+    [[dont_unroll]] for (int tap = 0; tap < taps; tap++) {
+        vec2 texel = clamp(receiver.texel + turn * disc_point(tap, taps) * radius, receiver.first, receiver.last);
         lit += filter_bilinear(map, receiver, texel);
     }
-    return lit / float(FILTER_TAPS);
+    return lit / float(taps);
 }
 
 // How far to lift a point off its surface. The camera and the light each see a simplified surface,
