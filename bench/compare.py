@@ -136,8 +136,8 @@ def scaling(bench: Bench, _: list[str]) -> None:
 def main() -> None:
     tables = {"frames": frames, "bevy": against_bevy, "paths": paths, "scaling": scaling}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sconce", type=Path, required=True, help="the program")
-    parser.add_argument("--peer", type=Path, required=True, help="the Bevy program")
+    parser.add_argument("--sconce", type=os.path.abspath, required=True, help="the program")
+    parser.add_argument("--peer", type=os.path.abspath, required=True, help="the Bevy program")
     parser.add_argument("--work", type=Path, required=True, help="a folder for scenes and caches")
     parser.add_argument("--tables", nargs="+", choices=tables, default=list(tables))
     parser.add_argument("--small", action="store_true", help="scenes that suit lavapipe")
