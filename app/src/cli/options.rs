@@ -34,6 +34,7 @@ impl DeviceOptions {
         GpuOptions {
             device: self.device.clone(),
             validate: self.validate,
+            printf: self.shaders.is_some(),
             cache_dir: files::cache_dir(),
             ..Default::default()
         }

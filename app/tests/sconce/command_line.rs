@@ -177,6 +177,19 @@ fn written_shaders_are_used_and_never_overwritten_unasked() {
 }
 
 #[test]
+fn an_edited_shaders_debug_printf_reaches_the_log() {
+    let project = Project::new(true);
+    project.ok("shaders glsl");
+    let source = "#extension GL_EXT_debug_printf : require\n\
+        void main() { if (thread_pixel() == ivec2(3, 5)) debugPrintfEXT(\"row %d\", thread_pixel().y); }";
+    std::fs::write(project.path("glsl/lighting.comp"), source).unwrap();
+    let arguments = format!("render room.glb -o out.png {SMALL} --preset plain --shaders glsl");
+    let output = project.program().args(arguments.split(' ')).output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && log.contains("row 5"), "{log}");
+}
+
+#[test]
 fn doctor_finds_a_device_or_says_what_to_install() {
     let project = Project::new(true);
     assert!(project.ok("doctor").contains("usable        yes"));

@@ -174,5 +174,5 @@ impl Adapter {
 
 /// Every Vulkan device in the machine.
 pub fn survey() -> Result<Vec<DeviceInfo>> {
-    Ok(Adapter::all(&Instance::new(false, &[])?)?.into_iter().map(|adapter| adapter.info).collect())
+    Ok(Adapter::all(&Instance::new(&Default::default())?)?.into_iter().map(|adapter| adapter.info).collect())
 }

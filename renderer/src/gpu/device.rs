@@ -25,6 +25,8 @@ pub struct GpuOptions {
     pub device: Option<String>,
     /// Run under the validation layer, with synchronisation checks.
     pub validate: bool,
+    /// With `validate`, log what shaders pass to `debugPrintfEXT`.
+    pub printf: bool,
     /// What the window system needs. With any, swapchains are enabled too.
     pub surface_extensions: Vec<&'static CStr>,
     /// Where compiled shaders, pipelines and the rasteriser crossover are kept.
@@ -64,7 +66,7 @@ unsafe impl Sync for Gpu {}
 
 impl Gpu {
     pub fn new(options: &GpuOptions) -> Result<Arc<Self>> {
-        let instance = Instance::new(options.validate, &options.surface_extensions)?;
+        let instance = Instance::new(options)?;
         let adapter = Adapter::choose(&instance, options.device.as_deref())?;
         let device = create_device(&instance.raw, &adapter, !options.surface_extensions.is_empty())?;
         let allocator = Allocator::new(&AllocatorCreateDesc {

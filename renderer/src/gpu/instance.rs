@@ -6,7 +6,7 @@ use ash::ext::debug_utils;
 use ash::vk;
 use parking_lot::Mutex;
 
-use crate::{Error, Result};
+use crate::{Error, GpuOptions, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// A faulty pass repeats its errors on every frame.
@@ -26,7 +26,8 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub fn new(validate: bool, extensions: &[&CStr]) -> Result<Self> {
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        let validate = options.validate;
         // SAFETY: loading the system's Vulkan loader runs only its initialisers.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoVulkan(error.to_string()))?;
         // SAFETY: plain queries.
@@ -41,14 +42,15 @@ impl Instance {
         }
         let debug_utils =
             validate || offered.iter().any(|it| it.extension_name_as_c_str() == Ok(debug_utils::NAME));
-        let mut extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+        let mut extensions: Vec<_> = options.surface_extensions.iter().map(|name| name.as_ptr()).collect();
         extensions.extend(debug_utils.then_some(debug_utils::NAME.as_ptr()));
         extensions.extend(validate.then_some(ash::ext::validation_features::NAME.as_ptr()));
 
         let application =
             vk::ApplicationInfo::default().application_name(c"Sconce").api_version(vk::API_VERSION_1_3);
         let layer_names = [VALIDATION_LAYER.as_ptr()];
-        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut checks = vec![vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        checks.extend(options.printf.then_some(vk::ValidationFeatureEnableEXT::DEBUG_PRINTF));
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
         let mut info = vk::InstanceCreateInfo::default()
             .application_info(&application)
