@@ -26,8 +26,14 @@ pub struct Surface {
 
 #[derive(Clone)]
 enum Origin {
-    /// The texture is in a format that the card samples.
-    File { texture: Arc<Texture>, format: Format, grey: bool, whole_scale: Vec4 },
+    /// `texture` is in a format that the card samples, and `integers` as the file has it, if it has those.
+    File {
+        texture: Arc<Texture>,
+        integers: Option<Arc<Texture>>,
+        format: Format,
+        grey: bool,
+        whole_scale: Vec4,
+    },
     /// With the near and far planes of its camera, and 1 if that is orthographic.
     Target { reading: Reading, lens: Vec3 },
 }
@@ -55,11 +61,13 @@ impl Source {
         let black = if texture.format.is_signed() && !linear { -1.0 } else { 0.0 };
         let range = (whole_scale == Vec4::ZERO).then_some(Vec2::new(black, 1.0));
         let native = |it: &Texture| Format::texture(gpu, it.format.name(), it.format.vulkan(false)?);
-        let texture = Arc::new(if native(&texture).is_some() { texture } else { texture.expanded(false) });
+        let texture = Arc::new(texture);
+        let integers = texture.format.integer_scale().map(|_| texture.clone());
+        let texture = if native(&texture).is_some() { texture } else { Arc::new(texture.expanded(false)) };
         let format = native(&texture)
             .ok_or_else(|| gpu.unsupported(format!("sampling of {}", texture.format.name())))?;
         let Texture { mips, layers, faces, .. } = *texture;
-        let origin = Origin::File { texture, format, grey, whole_scale };
+        let origin = Origin::File { texture, integers, format, grey, whole_scale };
         Ok(Self { origin, mips, layers, faces, range, linear })
     }
 
@@ -74,6 +82,11 @@ impl Source {
         let linear = matches!(reading.hint, Hint::Color | Hint::Radiance | Hint::ScaledRadiance);
         let origin = Origin::Target { reading, lens };
         Self { origin, mips: desc.mips, layers: desc.layers() / faces, faces, range, linear }
+    }
+
+    /// The texture of a file that holds integers. The card gets them as floats, which round the large ones.
+    pub fn integers(&self) -> Option<&Texture> {
+        if let Origin::File { integers, .. } = &self.origin { integers.as_deref() } else { None }
     }
 
     /// Its width, height and slices at a mip.
@@ -137,7 +150,7 @@ impl Uploads {
         let at = source.clamp(surface);
         let (size, unfolded, face) = (source.size(at), at.unfolded, if at.unfolded { 0 } else { at.face });
         Ok(match source.origin {
-            Origin::File { ref texture, format, grey, whole_scale } => {
+            Origin::File { ref texture, format, grey, whole_scale, .. } => {
                 let image = self.image(frame, texture, format, at)?.sampled();
                 Sheet {
                     image,

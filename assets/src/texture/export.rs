@@ -28,9 +28,12 @@ impl Texture {
         pixels
     }
 
+    pub(super) fn is_grey(&self) -> bool {
+        self.format.channels() == 1 && !self.format.is_alpha_only() && self.swizzle == Channel::RGBA
+    }
+
     fn convert(&self, pixels: &mut Pixels, change: impl Fn(Vec4) -> Vec4 + Sync) {
-        let grey =
-            self.format.channels() == 1 && !self.format.is_alpha_only() && self.swizzle == Channel::RGBA;
+        let grey = self.is_grey();
         pixels.texels.par_iter_mut().for_each(|texel| {
             let changed = change(*texel);
             *texel = if grey { Vec4::splat(changed.x).with_w(changed.w) } else { changed };

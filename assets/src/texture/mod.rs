@@ -16,6 +16,7 @@ mod radiance;
 mod row;
 mod shape;
 mod table;
+mod whole;
 
 use std::path::Path;
 

@@ -1,28 +1,24 @@
-//! The texture viewer's picture: zooming, panning, and the values under the cursor.
+//! The texture viewer's picture: zooming, panning, and what is written over it.
 
 use egui::emath::GuiRounding;
 use egui::{
     Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
 };
-use glam::{UVec2, Vec2, Vec4};
-use sconce_assets::texture::Pixels;
-use sconce_renderer::{Comparison, Sight, Source, Surface};
+use glam::{UVec2, Vec2, uvec2};
+use sconce_renderer::{Comparison, Sight, Source};
 
 use super::TexturePanel;
 use crate::panels::viewport::{WHOLE, tag, wipe};
 use crate::stage::Item;
-use crate::widgets::number::short;
 use crate::widgets::theme;
-use crate::workbench::{Edition, Shown, Side, Subject, Workbench};
+use crate::workbench::{Shown, Side, Subject, Workbench};
 
 pub const FACES: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
-const CELLS: [(f32, f32); 6] = [(2.0, 1.0), (0.0, 1.0), (1.0, 0.0), (1.0, 2.0), (1.0, 1.0), (3.0, 1.0)];
+/// Where each face lies in an unfolded cube.
+pub const CELLS: [UVec2; 6] = [uvec2(2, 1), uvec2(0, 1), uvec2(1, 0), uvec2(1, 2), uvec2(1, 1), uvec2(3, 1)];
 const MOST_PX_PER_TEXEL: f32 = 256.0;
 /// A texel this many points wide has its values written on it.
 const LABELLED_FROM: f32 = 64.0;
-
-/// Texels that were read, and what they are of.
-type Read = ((Edition, Surface, UVec2, UVec2), Option<Pixels>);
 
 #[derive(Default)]
 pub struct Canvas {
@@ -33,8 +29,6 @@ pub struct Canvas {
     shown: (Vec2, f32),
     /// How far right of the middle the wipe is, as a share of the width.
     wipe: f32,
-    /// Under the cursor on each side, and in sight.
-    reads: [Option<Read>; 3],
 }
 
 /// Between texels and the screen.
@@ -93,38 +87,6 @@ impl Canvas {
         }
         self.placed.take_if(|_| response.double_clicked());
         ((pixels * 0.5 - self.shown.0 * size * scale).round(), scale)
-    }
-
-    fn read(
-        &mut self,
-        slot: usize,
-        bench: &mut Workbench,
-        (source, surface): (&Source, Surface),
-        first: UVec2,
-        size: UVec2,
-    ) -> &[Vec4] {
-        let wanted = (bench.viewed_edition(), surface, first, size);
-        self.reads[slot].take_if(|held| held.0 != wanted);
-        let read =
-            || (wanted, bench.with_viewer(|viewer| viewer.read(source, surface, (first, size, 1), None)));
-        self.reads[slot].get_or_insert_with(read).1.as_ref().map_or(&[], |pixels| &pixels.texels)
-    }
-}
-
-/// In full, and as bytes too if they are just that.
-fn exact(value: Vec4, is_file: bool) -> String {
-    let bytes = value * 255.0;
-    let are_bytes = is_file
-        && value.min_element() >= 0.0
-        && value.max_element() <= 1.0
-        && bytes.abs_diff_eq(bytes.round(), 1e-4);
-    match are_bytes {
-        true => format!(
-            "{}  ({})",
-            value.to_array().map(|it| short(it.into())).join(" "),
-            bytes.to_array().map(|it| format!("{it:.0}")).join(" ")
-        ),
-        false => value.to_array().map(|it| format!("{it:?}").trim_end_matches(".0").to_owned()).join(" "),
     }
 }
 
@@ -188,12 +150,8 @@ impl TexturePanel {
             let stroke = Stroke::new(1.5, theme::ACCENT);
             ui.painter().rect_stroke(mapping.rect(place.floor(), Vec2::ONE), 0, stroke, StrokeKind::Inside);
         }
-        let value = |side: Side| {
-            let (source, is_file) = (bench.viewed_source(side)?, bench.viewing.get(side)?.path().is_some());
-            let texel = (place * (source.size(self.surface).as_vec2() / size.as_vec2())).as_uvec2();
-            let read = self.canvas.read(side as usize, bench, (&source, self.surface), texel, UVec2::ONE);
-            Some(exact(*read.first()?, is_file))
-        };
+        let share = place.as_dvec2() / size.as_dvec2();
+        let value = |side| self.readout.at(bench, side, self.surface, share);
         let values: Vec<_> = [Side::A, Side::B].into_iter().filter_map(value).collect();
         format!("{},{}: {}", place.x as u32, place.y as u32, values.join("  |  "))
     }
@@ -215,7 +173,7 @@ impl TexturePanel {
             rect
         };
         for (face, cell) in FACES.into_iter().zip(CELLS).filter(|_| self.surface.unfolded) {
-            name(Vec2::from(cell) * size.x as f32 / 4.0, size.x as f32 / 4.0, face);
+            name(cell.as_vec2() * size.x as f32 / 4.0, size.x as f32 / 4.0, face);
         }
         if bench
             .viewing
@@ -240,10 +198,12 @@ impl TexturePanel {
         let size = source.size(self.surface);
         let first = mapping.texel(ui.clip_rect().min).as_uvec2().min(size - 1);
         let count = (mapping.texel(ui.clip_rect().max).as_uvec2() + 1).clamp(first + 1, size) - first;
-        for (at, value) in (0..).zip(self.canvas.read(2, bench, (source, self.surface), first, count)) {
-            let texel = first + UVec2::new(at % count.x, at / count.x);
-            let shown = (0..4).filter(|channel| self.levels.channels[*channel]);
-            let lines: Vec<_> = shown.map(|channel| short(value[channel].into())).collect();
+        for (texel, channels) in self.readout.labels(bench, source, self.surface, first, count) {
+            let lines: Vec<_> = channels
+                .into_iter()
+                .zip(self.levels.channels)
+                .filter_map(|(text, shown)| shown.then_some(text))
+                .collect();
             let galley =
                 ui.painter().layout_no_wrap(lines.join("\n"), FontId::monospace(10.0), theme::BRIGHT);
             let rect =

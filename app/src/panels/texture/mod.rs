@@ -2,6 +2,7 @@
 
 mod bars;
 mod canvas;
+mod readout;
 
 use egui::{Label, RichText, Ui};
 use glam::{UVec2, Vec2};
@@ -32,6 +33,7 @@ pub struct TexturePanel {
     /// The writer after which a target is shown.
     after: Option<usize>,
     canvas: canvas::Canvas,
+    readout: readout::Readout,
     /// Each with what it was found for.
     spread: (Spread, Option<Texels>, f64),
     tones: (Tones, Option<(Texels, Levels)>),
@@ -49,6 +51,7 @@ impl Default for TexturePanel {
             comparison: Comparison::Wipe,
             after: None,
             canvas: Default::default(),
+            readout: Default::default(),
             spread: Default::default(),
             tones: Default::default(),
         }
