@@ -43,6 +43,7 @@ pub const OWN_MATERIAL: Action = Action::new("Give Own Material", own_material)
     .icon(Icon::Copy)
     .help("Copies the material for the selection alone, so that changing it changes nothing else.");
 
+pub const OBJECTS: &[Class] = &[Class::Model, Class::Group, Class::Mesh, Class::Part, Class::Piece];
 pub const WEARERS: &[Class] = &[Class::Mesh, Class::Part, Class::Piece];
 
 /// Also the menu of a right click.

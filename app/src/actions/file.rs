@@ -3,7 +3,9 @@
 use egui::Key;
 
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
-use crate::stage::Need;
+use crate::document::Id;
+use crate::document::keys::PATH;
+use crate::stage::{Item, Need, is_image};
 use crate::widgets::Icon;
 use crate::workbench::{Dialog, Purpose, Side, Workbench};
 
@@ -48,6 +50,13 @@ pub const MENU: &[&[Action]] = &[
     ],
     &[Action::new("Quit", Workbench::quit).keys(&[(CTRL, Key::Q)])],
 ];
+
+/// Asks for another file for a model or a sprite.
+pub fn relink(bench: &mut Workbench, model: Id) {
+    let is_sprite = bench.session().values(Item::Entry(model)).path(PATH).is_some_and(is_image);
+    let purpose = if is_sprite { Purpose::Image } else { Purpose::Model };
+    bench.choose_input("Relink the Model", purpose, move |bench, path| bench.relink(model, &path));
+}
 
 fn reload(bench: &mut Workbench) {
     let needs =

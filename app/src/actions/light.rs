@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::edit::{WEARERS, tool};
+use super::edit::{OBJECTS, WEARERS, tool};
 use super::{ALT, Action, CTRL, PLAIN, SHIFT};
 use crate::command::{self, looks};
 use crate::document::{Id, Kind};
@@ -103,7 +103,7 @@ pub const ON_SELECTION: &[Action] = &[
     LOOK_THROUGH,
     FIT,
     Action::new("Exclude from Light", |bench| exclude(bench, true))
-        .when(|bench| has_light(bench) && !excludable(bench).is_empty())
+        .when(|bench| has_light(bench) && !bench.selected(OBJECTS).is_empty())
         .help("With a light and some objects selected, makes the light pass them by."),
 ];
 
@@ -131,12 +131,8 @@ fn has_light(bench: &Workbench) -> bool {
     !bench.selected_lights().is_empty()
 }
 
-fn excludable(bench: &Workbench) -> Vec<Item> {
-    bench.selected(&[Class::Model, Class::Group, Class::Mesh, Class::Part, Class::Piece])
-}
-
 fn exclude(bench: &mut Workbench, excluded: bool) {
-    bench.emit(command::exclude(&bench.selected_lights(), &excludable(bench), excluded));
+    bench.emit(command::exclude(&bench.selected_lights(), &bench.selected(OBJECTS), excluded));
 }
 
 fn bookmark(bench: &mut Workbench) {

@@ -1,20 +1,19 @@
 //! The options of Render Image.
 
-use egui::{Checkbox, RichText, Ui};
+use egui::{Checkbox, Ui};
 use glam::UVec2;
 
 use super::dialogs::{Outcome, buttons, heading};
 use crate::document::Kind;
 use crate::output::{Format, LARGEST_SIDE};
+use crate::widgets::field;
 use crate::widgets::number::Number;
-use crate::widgets::{field, theme};
 use crate::workbench::{RenderOrder, Workbench};
 
 pub fn show(ui: &mut Ui, bench: &Workbench, order: &mut RenderOrder) -> Outcome {
     heading(ui, "Render Image");
-    let caption = |text| RichText::new(text).color(theme::WEAK);
     for (name, side) in [("Width", &mut order.size.x), ("Height", &mut order.size.y)] {
-        field(ui, caption(name), |ui, caption| {
+        field(ui, name, |ui, caption| {
             let mut pixels = f64::from(*side);
             let number = Number {
                 bar: None,
@@ -36,19 +35,19 @@ pub fn show(ui: &mut Ui, bench: &Workbench, order: &mut RenderOrder) -> Outcome 
         ];
         sizes.into_iter().for_each(|(name, size)| _ = ui.selectable_value(&mut order.size, size, name));
     });
-    field(ui, caption("Format"), |ui, _| {
+    field(ui, "Format", |ui, _| {
         ui.selectable_value(&mut order.format, Format::Png, "PNG").on_hover_text("What the viewport shows.");
         ui.selectable_value(&mut order.format, Format::Exr, "EXR")
             .on_hover_text("Linear light in 32-bit floats, before exposure.");
     });
-    field(ui, caption("Method"), |ui, _| {
+    field(ui, "Method", |ui, _| {
         let mut traced = order.reference.is_some();
         ui.selectable_value(&mut traced, false, "Real time");
         ui.selectable_value(&mut traced, true, "Path-traced");
         order.reference = traced.then(|| order.reference.unwrap_or(256));
     });
     if let Some(samples) = &mut order.reference {
-        field(ui, caption("Samples"), |ui, caption| {
+        field(ui, "Samples", |ui, caption| {
             let mut count = f64::from(*samples);
             let number =
                 Number { bar: None, speed: 4.0, whole: true, ..Number::slider(1.0..=1_048_576.0, "") };
@@ -63,7 +62,7 @@ pub fn show(ui: &mut Ui, bench: &Workbench, order: &mut RenderOrder) -> Outcome 
         [("Batch", "cameras", cameras, &mut order.all_cameras), ("", "looks", looks, &mut order.all_looks)]
     {
         *wanted &= count > 0;
-        field(ui, caption(title), |ui, _| {
+        field(ui, title, |ui, _| {
             _ = ui.add_enabled(count > 0, Checkbox::new(wanted, format!("All {what} ({count})")))
         });
     }

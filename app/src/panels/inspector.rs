@@ -5,14 +5,14 @@ use glam::DVec3;
 
 use super::properties::{self, Properties};
 use super::{Panel, material};
-use crate::actions::{edit, light};
+use crate::actions::{edit, file, light};
 use crate::command;
 use crate::document::keys::*;
 use crate::document::{Id, Kind};
-use crate::stage::{Class, Item, Tree, is_image};
+use crate::stage::{Class, Item, Tree};
 use crate::widgets::number::short;
 use crate::widgets::{self, Icon, section, theme};
-use crate::workbench::{Purpose, Workbench};
+use crate::workbench::Workbench;
 
 const UNITS: [(&str, f64); 5] =
     [("metres", 1.0), ("centimetres", 0.01), ("millimetres", 0.001), ("inches", 0.0254), ("feet", 0.3048)];
@@ -35,7 +35,7 @@ impl Panel for Inspector {
         let (document, tree) = (bench.session().document(), bench.session().tree());
         let lights = bench.selected_lights();
         let cameras = bench.selected(&[Class::Camera]);
-        let objects = bench.selected(&[Class::Model, Class::Group, Class::Mesh, Class::Part, Class::Piece]);
+        let objects = bench.selected(edit::OBJECTS);
         let placed = selection.iter().filter(|item| !tree.is_material(document, **item));
         let (aimed, turned): (Vec<Item>, Vec<Item>) =
             placed.partition(|item| Tree::aim_key(document, **item).is_some());
@@ -103,7 +103,7 @@ fn model_rows(ui: &mut Ui, bench: &mut Workbench, model: Id) {
     let is_sprite = placement.is_some_and(|it| it.source.is_sprite);
     let variants = placement.map(|it| it.source.model.variants.clone());
     if let Some(path) = values.path(PATH) {
-        widgets::field(ui, RichText::new("File").color(theme::WEAK), |ui, _| {
+        widgets::field(ui, "File", |ui, _| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let text = if variants.is_some() { name.into() } else { format!("Relink {name}…") };
             let icon = if variants.is_some() { Icon::Folder } else { Icon::Warning };
@@ -114,9 +114,7 @@ fn model_rows(ui: &mut Ui, bench: &mut Workbench, model: Id) {
                 .on_hover_text(format!("{}\nClick to use another file. The edits stay.", path.display()))
                 .clicked()
             {
-                let purpose = if is_image(path) { Purpose::Image } else { Purpose::Model };
-                bench
-                    .choose_input("Relink the Model", purpose, move |bench, path| bench.relink(model, &path));
+                file::relink(bench, model);
             }
         });
     }
@@ -124,7 +122,7 @@ fn model_rows(ui: &mut Ui, bench: &mut Workbench, model: Id) {
     if is_sprite {
         return properties.rows(ui, bench, &[FACES_CAMERA, LAYER]);
     }
-    widgets::field(ui, RichText::new("Unit").color(theme::WEAK), |ui, caption| {
+    widgets::field(ui, "Unit", |ui, caption| {
         let unit = UNITS.iter().find(|(_, metres)| values.vector(SCALE) == DVec3::splat(*metres));
         let size_m = bench.selection_bounds().size();
         let menu = widgets::value::combo("unit", unit.map_or("custom", |unit| unit.0), ui.available_width());

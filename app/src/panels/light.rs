@@ -1,6 +1,6 @@
 //! The inspector's rows for lights.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 use sconce_assets::light::LightKind;
 
 use super::properties::Properties;
@@ -9,7 +9,7 @@ use crate::command;
 use crate::document::keys::*;
 use crate::stage::{Item, lights};
 use crate::widgets::number::Number;
-use crate::widgets::{self, Icon, section, theme};
+use crate::widgets::{self, Icon, section};
 use crate::workbench::Workbench;
 
 pub fn rows(ui: &mut Ui, bench: &mut Workbench, lights: &Properties) {
@@ -55,7 +55,7 @@ fn flux(ui: &mut Ui, bench: &mut Workbench, items: &[Item]) {
         return;
     };
     let (mut lumens, mut changed) = (session.values(last).number(INTENSITY) * factor, false);
-    let (caption, _) = widgets::field(ui, RichText::new("Flux").color(theme::WEAK), |ui, caption| {
+    let (caption, _) = widgets::field(ui, "Flux", |ui, caption| {
         let field =
             Number { bar: None, speed: (lumens * 0.01).max(1e-3), ..Number::slider(0.0..=1e12, "lm") };
         changed = field.show(ui, &mut lumens, ui.available_width()).labelled_by(caption).changed();
@@ -79,7 +79,7 @@ fn exclusions(ui: &mut Ui, bench: &mut Workbench, lights: &Properties) {
     let excluded =
         lights.shown().names(EXCLUDES).iter().filter_map(|handle| session.tree().target(entry(handle)?.0));
     for object in excluded.collect::<Vec<_>>() {
-        widgets::field(ui, RichText::new("Excludes").color(theme::WEAK), |ui, _| {
+        widgets::field(ui, "Excludes", |ui, _| {
             let button = Icon::Close.with_text(&bench.session().item_name(object)).truncate();
             if ui.add(button).on_hover_text("Light it again").clicked() {
                 bench.emit(command::exclude(lights.items, &[object], false));

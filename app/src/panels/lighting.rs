@@ -1,6 +1,6 @@
 //! Exposure, the sun and the environment in one place.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 use sconce_renderer::settings::ExposureMode;
 
 use super::properties::Properties;
@@ -26,7 +26,7 @@ impl Panel for Lighting {
         };
         section(ui, "Exposure", true, |ui| {
             histogram::show(ui, bench);
-            widgets::field(ui, RichText::new("Exposure").color(theme::WEAK), |ui, caption| {
+            widgets::field(ui, "Exposure", |ui, caption| {
                 exposure(ui, bench, ui.available_width() - theme::ROW - 6.0).labelled_by(caption);
                 light::METER_EXPOSURE.tool_button(ui, bench);
             });

@@ -1,6 +1,6 @@
 //! The inspector's rows for materials.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 use sconce_assets::material::Slot;
 
 use super::properties::{Properties, file_slot};
@@ -60,7 +60,7 @@ pub fn of_wearers(ui: &mut Ui, bench: &mut Workbench, wearers: &[Item]) {
 }
 
 pub fn rows(ui: &mut Ui, bench: &mut Workbench, materials: &Properties) {
-    widgets::field(ui, RichText::new("Preset").color(theme::WEAK), |ui, caption| {
+    widgets::field(ui, "Preset", |ui, caption| {
         let nits = format!("{:.1e}", bench.white_lux() * 1.5).parse().unwrap_or(1.0);
         let emitter = format!("Emitter, {} nits", widgets::number::short(nits));
         let presets = [

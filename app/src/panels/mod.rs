@@ -16,6 +16,7 @@ mod mixer;
 mod outliner;
 mod plot;
 mod probe;
+mod problems;
 mod properties;
 mod shader_tweaks;
 mod stats;

@@ -1,18 +1,16 @@
 //! The hierarchy, as a list of which only the rows in sight are built.
 
-use egui::{
-    DragAndDrop, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
-};
+use egui::{DragAndDrop, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use rustc_hash::FxHashSet;
 
 use super::Panel;
 use crate::command::{self, Session};
-use crate::document::keys::{DELETED, HIDDEN, LOCKED, PATH};
-use crate::document::{Key, Kind};
+use crate::document::Key;
+use crate::document::keys::{DELETED, HIDDEN, LOCKED};
 use crate::stage::{Class, Item, Spot};
 use crate::widgets::theme::{self, ROW};
 use crate::widgets::{self, Icon, ListRow};
-use crate::workbench::{Purpose, Workbench};
+use crate::workbench::Workbench;
 
 const FILTERS: [(Icon, &str, &[Class]); 3] = [
     (Icon::Mesh, "Only meshes", &[Class::Mesh, Class::Part, Class::Piece]),
@@ -257,7 +255,7 @@ impl Panel for Outliner {
         if query.inner {
             (self.built_for, scroll) = (0, scroll.vertical_scroll_offset(0.0));
         }
-        problems(ui, bench);
+        super::problems::show(ui, bench);
         let reveal = self.follow_selection(bench.session());
         if self.built_for != bench.session().structure() {
             self.build(bench.session());
@@ -289,34 +287,4 @@ impl Panel for Outliner {
             ui.ctx().request_repaint();
         }
     }
-}
-
-/// The entries that refer to something that is gone, each with what can be done about it.
-fn problems(ui: &mut Ui, bench: &mut Workbench) {
-    let problems = bench.session().tree().problems().to_vec();
-    if problems.is_empty() {
-        return;
-    }
-    let title = if problems.len() == 1 { "1 problem".into() } else { format!("{} problems", problems.len()) };
-    widgets::section(ui, &title, true, |ui| {
-        ScrollArea::vertical().max_height(150.0).show(ui, |ui| {
-            for problem in problems.into_iter().take(100) {
-                ui.add(
-                    egui::Label::new(RichText::new(&problem.message).color(theme::WARNING).small()).wrap(),
-                );
-                let (id, session) = (problem.entry, bench.session());
-                let is_model = session
-                    .document()
-                    .get(id)
-                    .is_some_and(|it| it.kind == Kind::Model && it.values.has(PATH));
-                if is_model && ui.button("Relink…").clicked() {
-                    bench.choose_input("Relink the Model", Purpose::Model, move |bench, path| {
-                        bench.relink(id, &path)
-                    });
-                } else if bench.session().tree().target(id).is_none() && ui.button("Discard Edit").clicked() {
-                    bench.emit(command::discard(id));
-                }
-            }
-        });
-    });
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use egui::{Align2, Color32, FontId, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 use glam::{DVec2, DVec3};
 
 use crate::stage::Item;
@@ -30,7 +30,7 @@ pub fn controls(ui: &mut Ui, bench: &mut Workbench, sun: Item, shining: DVec3) {
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(right.shrink2(vec2(0.0, 5.0))));
     let mut slider = |caption: &str, value: f64, field: Number| {
         let (mut value, mut changed) = (value, false);
-        widgets::field(ui, RichText::new(caption).color(theme::WEAK), |ui, caption| {
+        widgets::field(ui, caption, |ui, caption| {
             changed = field.show(ui, &mut value, ui.available_width()).labelled_by(caption).changed();
         });
         changed.then_some(value)

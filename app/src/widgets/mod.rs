@@ -57,14 +57,17 @@ pub fn field(
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let (left, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.38).clamp(64.0, 150.0));
     let (middle, right) = rest.split_left_right_at_x(rect.right() - ROW);
-    let caption = within(ui, left.shrink2(vec2(4.0, 0.0)), |ui| ui.add(Label::new(caption).truncate()));
+    let caption = within(ui, left.shrink2(vec2(4.0, 0.0)), |ui| {
+        ui.visuals_mut().override_text_color = Some(theme::WEAK);
+        ui.add(Label::new(caption).truncate())
+    });
     within(ui, middle, |ui| contents(ui, caption.id));
     (caption, right)
 }
 
 /// A caption with a value that cannot be changed.
 pub fn fact(ui: &mut Ui, caption: &str, value: impl Into<WidgetText>) {
-    field(ui, RichText::new(caption).color(theme::WEAK), |ui, _| _ = ui.add(Label::new(value).truncate()));
+    field(ui, caption, |ui, _| _ = ui.add(Label::new(value).truncate()));
 }
 
 /// What an empty panel says.

@@ -2,6 +2,7 @@
 
 use egui::{Color32, PointerButton, Pos2, Response, Stroke, Ui};
 use sconce_assets::light::LightKind;
+use sconce_renderer::scene::WorldBox;
 
 use super::Screen;
 use crate::document::Kind;
@@ -76,6 +77,21 @@ fn markers(bench: &Workbench, screen: &Screen) -> Vec<Marker> {
     markers
 }
 
+fn outline(ui: &Ui, screen: &Screen, bounds: WorldBox) {
+    let corner = |bits: usize| {
+        glam::DVec3::select(
+            glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0),
+            bounds.max,
+            bounds.min,
+        )
+    };
+    for (from, axis) in
+        (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, axis))).filter(|(from, axis)| from & axis == 0)
+    {
+        screen.line(ui, [corner(from), corner(from | axis)], theme::ACCENT);
+    }
+}
+
 impl Icons {
     pub fn is_dragging(&self) -> bool {
         self.dragged_sun.is_some()
@@ -105,19 +121,7 @@ impl Icons {
         for (_, bounds) in
             session.stage().volumes(session.document()).filter(|(item, _)| session.selection().contains(item))
         {
-            let corner = |bits: usize| {
-                glam::DVec3::select(
-                    glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0),
-                    bounds.max,
-                    bounds.min,
-                )
-            };
-            for (from, axis) in (0..8)
-                .flat_map(|from| [1, 2, 4].map(|axis| (from, axis)))
-                .filter(|(from, axis)| from & axis == 0)
-            {
-                screen.line(ui, [corner(from), corner(from | axis)], theme::ACCENT);
-            }
+            outline(ui, screen, bounds);
         }
         let pointer = response.hover_pos();
         let near = markers.iter().filter_map(|marker| Some((marker, marker.at.distance(pointer?))));
