@@ -3,6 +3,7 @@
 //! Results go to standard output through [`print`], and progress and warnings to the log. A command
 //! that fails with a [`WrongCall`] exits with status 2, and with any other error with status 1.
 
+mod alert;
 mod bake;
 mod bench;
 mod diff;
@@ -37,6 +38,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     editor: edit::Args,
+    /// If the editor fails, say why in a dialog too, for when there is no terminal
+    #[arg(long)]
+    error_dialog: bool,
 }
 
 #[derive(Subcommand)]
@@ -90,6 +94,12 @@ fn draw_complete(renderer: &mut Renderer, scene: &mut Scene, request: &Request) 
 }
 
 impl Cli {
+    fn run_and_explain(self, process_start: Instant) -> Result<()> {
+        let error_dialog = self.error_dialog;
+        let run = || self.run(process_start).map_err(doctor::explain);
+        if error_dialog { alert::on_failure(run) } else { run() }
+    }
+
     fn run(self, process_start: Instant) -> Result<()> {
         match self.command {
             Some(Command::Render(args)) => render::run(args),
@@ -157,7 +167,8 @@ pub fn describe(error: &anyhow::Error) -> String {
 pub fn main() -> ExitCode {
     let process_start = Instant::now();
     crate::logger::install();
-    let Err(error) = Cli::check_first_word().and_then(|()| Cli::parse().run(process_start)) else {
+    let Err(error) = Cli::check_first_word().and_then(|()| Cli::parse().run_and_explain(process_start))
+    else {
         return ExitCode::SUCCESS;
     };
     eprintln!("error: {}", describe(&error));

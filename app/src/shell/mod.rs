@@ -4,6 +4,7 @@
 
 #![allow(unsafe_code)]
 
+mod connection;
 mod painter;
 mod swapchain;
 
@@ -17,7 +18,7 @@ use sconce_renderer::gpu::{Gpu, GpuOptions};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::raw_window_handle::HasDisplayHandle;
 use winit::window::{Window, WindowId};
 
@@ -57,9 +58,7 @@ struct Shell {
 }
 
 pub fn run(mut launch: Launch) -> Result<()> {
-    let events = EventLoop::<Repaint>::with_user_event().build();
-    let events =
-        events.ok().context("there is no display to open a window on; `sconce render` needs none")?;
+    let events = connection::open()?;
     let extensions = ash_window::enumerate_required_extensions(events.display_handle()?.as_raw())?;
     // SAFETY: ash-window returns pointers to static, terminated strings.
     launch.gpu.surface_extensions = extensions.iter().map(|name| unsafe { CStr::from_ptr(*name) }).collect();
@@ -98,6 +97,7 @@ impl Shell {
         let roomy = screen.map_or([1440, 900], |it| [it.width.min(1680), it.height.min(1000)]);
         let attributes = Window::default_attributes()
             .with_title("Sconce")
+            .with_theme(Some(winit::window::Theme::Dark))
             .with_window_icon(icon())
             .with_inner_size(LogicalSize::<u32>::from(launch.size.map_or(roomy, Into::into)))
             .with_min_inner_size(LogicalSize::new(640, 400));

@@ -40,8 +40,14 @@ impl Instance {
         if validate && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
             return Err(Error::NoValidationLayer);
         }
-        let debug_utils =
-            validate || offered.iter().any(|it| it.extension_name_as_c_str() == Ok(debug_utils::NAME));
+        let offers = |name: &CStr| offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+        if let Some(name) = options.surface_extensions.iter().find(|name| !offers(name)) {
+            let name = name.to_string_lossy();
+            return Err(Error::NoDevice(format!(
+                "no driver can draw in this desktop's windows, which takes {name}"
+            )));
+        }
+        let debug_utils = validate || offers(debug_utils::NAME);
         let mut extensions: Vec<_> = options.surface_extensions.iter().map(|name| name.as_ptr()).collect();
         extensions.extend(debug_utils.then_some(debug_utils::NAME.as_ptr()));
         extensions.extend(validate.then_some(ash::ext::validation_features::NAME.as_ptr()));
