@@ -44,7 +44,23 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Sconce's folder under an XDG variable, which `dirs` heeds only on Linux, or else in the system's place.
+fn own_dir(variable: &str, usual: Option<PathBuf>) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(named.or(usual)?.join("sconce"))
+}
+
 /// For what can be made again.
 pub fn cache_dir() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("sconce"))
+    own_dir("XDG_CACHE_HOME", dirs::cache_dir())
+}
+
+/// For layouts and recent files.
+pub fn config_dir() -> Option<PathBuf> {
+    own_dir("XDG_CONFIG_HOME", dirs::config_dir())
+}
+
+/// For unsaved work.
+pub fn state_dir() -> Option<PathBuf> {
+    own_dir("XDG_STATE_HOME", dirs::state_dir().or_else(dirs::data_local_dir))
 }

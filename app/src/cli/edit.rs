@@ -30,8 +30,8 @@ pub fn run(args: Args) -> Result<()> {
     let Args { files, scene, device, .. } = args;
     let setup = Setup {
         shader_dir: device.shaders.clone().or_else(sconce_renderer::checkout_shaders),
-        config_dir: dirs::config_dir().map(|folder| folder.join("sconce")),
-        state_dir: dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("sconce")),
+        config_dir: crate::files::config_dir(),
+        state_dir: crate::files::state_dir(),
         desktop_dialogs: !args.plain_dialogs,
     };
     let dress = move |bench: &mut Workbench| {

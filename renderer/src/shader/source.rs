@@ -23,7 +23,7 @@ pub fn embedded_shaders() -> Vec<(&'static Path, &'static str)> {
 /// The shader folder of the checkout that built this program, while the program lies in it.
 pub fn checkout_shaders() -> Option<PathBuf> {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?.canonicalize().ok()?;
-    let inside = std::env::current_exe().ok()?.starts_with(&checkout);
+    let inside = std::env::current_exe().ok()?.canonicalize().ok()?.starts_with(&checkout);
     Some(checkout.join("shaders")).filter(|folder| inside && folder.is_dir())
 }
 

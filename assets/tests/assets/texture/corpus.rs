@@ -45,8 +45,8 @@ fn every_file_opens_or_is_refused_by_its_format() {
 fn dds_files_match_their_png_answers() {
     let mut wrong = Vec::new();
     for file in files("dds", "dds") {
-        let answer =
-            PathBuf::from(file.to_string_lossy().replace("/images/", "/output/")).with_extension("png");
+        let parts = file.iter().map(|part| if part == "images" { "output".as_ref() } else { part });
+        let answer = parts.collect::<PathBuf>().with_extension("png");
         let (Ok(answer), (_, Some(texture))) = (image::open(answer), Description::open(&file).unwrap())
         else {
             continue;
