@@ -45,19 +45,46 @@ expose_libraries() {
     export LD_LIBRARY_PATH=$prefix/exposed${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
+# Unpacks the Mesa of Debian 12's backports into $tools/mesa. The system's sources of packages stay as they are.
+unpack_backported_mesa() (
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | head -n1)
+    [ -n "$mirror" ] && rm -rf "$tools/mesa" && mkdir -p "$tools/mesa/lists/partial" && cd "$tools/mesa" || exit 1
+    say "fetching Mesa from bookworm-backports into $PWD"
+    echo "deb $mirror bookworm-backports main" >sources.list
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update >&2 && "${apt[@]}" download mesa-vulkan-drivers >&2 && dpkg-deb -x ./*.deb . || exit 1
+    library=$(compgen -G "$PWD/usr/lib/*/libvulkan_lvp.so") || exit 1
+    sed "s|libvulkan_lvp.so|$library|" usr/share/vulkan/icd.d/lvp_icd*.json >lvp_icd.json
+)
+
+# Prints the manifest of the distribution's lavapipe, which unlike conda-forge's can draw in a Wayland window.
+distribution_lavapipe() {
+    local usual='/usr/share/vulkan/icd.d/lvp_icd*.json'
+    if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        # Debian 12's own is too old.
+        { has_library libLLVM-15.so && has_library libxshmfence.so && has_library libwayland-client.so; } ||
+            install_packages libgl1-mesa-dri libglx-mesa0 libwayland-client0 || return 1
+        [ -s "$tools/mesa/lvp_icd.json" ] || unpack_backported_mesa || return 1
+        echo "$tools/mesa/lvp_icd.json"
+    else
+        compgen -G "$usual" >/dev/null || install_packages mesa-vulkan-drivers || return 1
+        compgen -G "$usual" | paste -sd:
+    fi
+}
+
 # Makes lavapipe the only Vulkan driver, with the validation layer.
 provide_lavapipe() {
-    local drivers=$tools/lavapipe/share/vulkan/icd.d
     if conda_environment lavapipe mesa-lavapipe vulkan-validation-layers libvulkan-loader; then
         export VK_LAYER_PATH=$tools/lavapipe/share/vulkan/explicit_layer.d
         expose_libraries lavapipe libvulkan.so.1 libVkLayer_khronos_validation.so libstdc++.so.6 libgcc_s.so.1
+        VK_DRIVER_FILES=$(compgen -G "$tools/lavapipe/share/vulkan/icd.d/lvp_icd*.json") || return 1
     else
-        drivers=/usr/share/vulkan/icd.d
-        if ! compgen -G "$drivers/lvp_icd*.json" >/dev/null || ! has_library libVkLayer_khronos_validation; then
-            install_packages mesa-vulkan-drivers libvulkan1 vulkan-validationlayers || true
-        fi
+        has_library libVkLayer_khronos_validation || install_packages libvulkan1 vulkan-validationlayers || true
+        VK_DRIVER_FILES=$(distribution_lavapipe) || return 1
     fi
-    VK_DRIVER_FILES=$(compgen -G "$drivers/lvp_icd*.json" | paste -sd:) && export VK_DRIVER_FILES
+    export VK_DRIVER_FILES
 }
 
 # The X11 libraries that winit loads when it opens a window.

@@ -25,10 +25,6 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn path(project: &Project, name: &str) -> String {
-    project.path(name).display().to_string()
-}
-
 #[test]
 fn an_artist_lights_a_model_and_hands_it_on() {
     let project = Project::new(false);
@@ -76,7 +72,7 @@ fn an_artist_lights_a_model_and_hands_it_on() {
     user.press(PLAIN, Key::B);
 
     user.press(CTRL, Key::S);
-    user.enter(&path(&project, "lit"));
+    user.enter_path(&project, "lit");
     assert!(!user.bench().is_modified());
     assert_eq!(project.open("lit.sconce").document(), user.session().document());
 
@@ -91,13 +87,13 @@ fn an_artist_lights_a_model_and_hands_it_on() {
     user.click("All cameras (1)");
     user.click("All looks (2)");
     user.click("Render…");
-    user.enter(&path(&project, "shot.png"));
+    user.enter_path(&project, "shot.png");
     project.ok("render lit.sconce --size 80x50 --look 1 -o same.png");
     assert_eq!(png(&project.path("shot-View 1-Look 2.png")), png(&project.path("same.png")));
     assert_ne!(png(&project.path("shot-View 1-Look 1.png")), png(&project.path("same.png")));
 
     user.command("export");
-    user.enter(&path(&project, "lit.glb"));
+    user.enter_path(&project, "lit.glb");
     assert!(user.sees("glTF cannot hold looks"));
     user.click("OK");
     assert_eq!(Drawn::of(&project.open("lit.glb"), true), Drawn::of(user.session(), true));
@@ -137,7 +133,7 @@ fn a_bad_file_is_named_and_the_open_scene_stays() {
     project.write("cut.glb", &std::fs::read(project.path("room.glb")).unwrap()[..300]);
     for name in ["missing.glb", "empty.glb", "cut.glb"] {
         user.press(CTRL, Key::O);
-        user.enter(&path(&project, name));
+        user.enter_path(&project, name);
         assert!(user.sees(name));
         user.click("OK");
         assert!(user.session().name() == "room" && user.picture() == picture);
@@ -155,7 +151,7 @@ fn a_missing_model_is_relinked_and_files_can_be_dropped() {
     project.write("a.sconce", FORMAT_1.replace("room.glb", "old/room.glb"));
     let mut user = User::open(&project, "a.sconce");
     user.click("Relink…");
-    user.enter(&path(&project, "room.glb"));
+    user.enter_path(&project, "room.glb");
     assert_eq!(user.session().tree().problems(), []);
     assert_eq!(user.session().values(material(user.session(), "Red")).number(material_keys::ROUGHNESS), 0.2);
 
@@ -253,7 +249,7 @@ fn a_light_takes_lumens_kelvin_and_a_profile_and_keeps_it_over_a_bad_one() {
     for (name, text) in [("good.ies", IES_FILE), ("bad.ies", "IESNA:LM-63-2002\nTILT=NONE\n1 x")] {
         project.write(name, text);
         user.click("IES file");
-        user.enter(&path(&project, name));
+        user.enter_path(&project, name);
         assert!(lamp(&user).shaping.profile.is_some() && lamp(&user).light.intensity == 300.0);
     }
     assert!(user.sees("bad.ies"));

@@ -3,15 +3,23 @@
 mod animation;
 mod command_line;
 mod debugging;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod editing;
 mod editor;
 mod export;
 mod fixture;
 mod image_commands;
+#[cfg(target_os = "linux")]
+mod installing;
+mod mishaps;
 mod random_edits;
 mod sample_models;
 mod scene_files;
+mod texture_viewer;
 mod user;
 mod viewport;
+#[cfg(target_os = "linux")]
+mod wayland;
 #[cfg(target_os = "linux")]
 mod window;

@@ -158,6 +158,11 @@ impl User {
         self.press(PLAIN, Key::Enter);
     }
 
+    /// Answers a file dialog.
+    pub fn enter_path(&mut self, project: &Project, name: &str) {
+        self.enter(&project.path(name).display().to_string());
+    }
+
     pub fn fill(&mut self, label: &str, text: &str) {
         self.click(label);
         self.enter(text);
