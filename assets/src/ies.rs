@@ -8,11 +8,9 @@ use std::path::Path;
 
 use glam::{FloatExt, UVec2, Vec2, Vec3, Vec4};
 
+use crate::limits;
 use crate::text::{self, Error};
 use crate::texture::Texture;
-
-/// The most angles along either axis.
-pub const MAX_ANGLES: usize = 10_000;
 
 /// How the two angles name a direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -193,11 +191,13 @@ impl<'a, W: Iterator<Item = (usize, &'a str)>> Numbers<W> {
         (0..count).map(|_| self.next(what)).collect()
     }
 
-    fn count(&mut self, what: &str) -> Result<usize, Error> {
-        match self.next(what)? {
-            count if count.fract() == 0.0 && (1.0..=MAX_ANGLES as f32).contains(&count) => Ok(count as usize),
-            other => Err(Error::at(self.line, format!("{what} must be from 1 to {MAX_ANGLES}, not {other}"))),
+    fn count(&mut self, what: &'static str) -> Result<usize, Error> {
+        let count = self.next(what)?;
+        if count.fract() != 0.0 || count < 1.0 {
+            return Err(Error::at(self.line, format!("{what} must be a whole number above 0, not {count}")));
         }
+        text::at_most(self.line, what, count, limits::ANGLES)?;
+        Ok(count as usize)
     }
 
     fn angles(&mut self, count: usize, what: &str) -> Result<Vec<f32>, Error> {

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use glam::{UVec3, Vec3, Vec4};
 
+use crate::limits::LUT_SIDE;
 use crate::text::{self, Error};
 use crate::texture::Texture;
-
-/// The most points along an axis, as in Adobe's specification.
-pub const MAX_SIZE: u32 = 256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lut {
@@ -33,10 +31,10 @@ impl Lut {
     /// Takes the stored values of a volume.
     pub fn from_texture(texture: &Texture) -> Result<Self, Error> {
         let size = texture.size;
-        if size.min_element() < 2 || size.max_element() > MAX_SIZE {
+        if size.min_element() < 2 || size.max_element() as usize > LUT_SIDE {
             let (x, y, z) = size.into();
             return Err(Error::Unusable(format!(
-                "a LUT is a volume of 2 to {MAX_SIZE} texels a side, not {x}x{y}x{z}"
+                "a LUT is a volume of 2 to {LUT_SIDE} texels a side, not {x}x{y}x{z}"
             )));
         }
         let mut points = Vec::new();
@@ -58,10 +56,11 @@ impl Lut {
             let is = |name: &str| keyword.eq_ignore_ascii_case(name);
             if is("LUT_3D_SIZE") {
                 let [size] = numbers(line, rest)?;
-                if size.fract() != 0.0 || !(2.0..=MAX_SIZE as f32).contains(&size) || lut.size.x > 0 {
+                text::at_most(line, "LUT_3D_SIZE", size, LUT_SIDE)?;
+                if size.fract() != 0.0 || size < 2.0 || lut.size.x > 0 {
                     return Err(Error::at(
                         line,
-                        format!("LUT_3D_SIZE must come once, and be from 2 to {MAX_SIZE}"),
+                        format!("LUT_3D_SIZE must come once, and be from 2 to {LUT_SIDE}"),
                     ));
                 }
                 lut.size = UVec3::splat(size as u32);

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-/// Far above any real profile or table: a LUT of 129 points a side takes 60 MB.
-pub const MAX_BYTES: u64 = 512 << 20;
+use crate::file;
+use crate::limits::{self, TooLarge};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -13,6 +13,8 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error("line {line}: {message}")]
     Line { line: usize, message: String },
+    #[error("line {line}: {cause}")]
+    TooLarge { line: usize, cause: TooLarge },
     #[error("{0}")]
     Unusable(String),
     #[error(transparent)]
@@ -29,13 +31,14 @@ impl Error {
     }
 }
 
-/// Hands a file's text to `parse`, and names the file in any error.
-pub(crate) fn with_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, Error>) -> Result<T, Error> {
+/// Hands a file's text to `parse` unless its header is past a limit, and names the file in any error.
+pub(crate) fn with_file<T>(path: &Path, parse: impl Fn(&str) -> Result<T, Error>) -> Result<T, Error> {
     let read = || {
-        if std::fs::metadata(path)?.len() > MAX_BYTES {
-            return Err(Error::Unusable(format!("the file is past the limit of {MAX_BYTES} bytes")));
+        let start = file::start(path, limits::TEXT_BYTES)?;
+        if let Err(error @ Error::TooLarge { .. }) = parse(&String::from_utf8_lossy(&start)) {
+            return Err(error);
         }
-        parse(&String::from_utf8_lossy(&std::fs::read(path)?))
+        parse(&String::from_utf8_lossy(&file::read(path, limits::TEXT_BYTES)?))
     };
     read().map_err(|error| error.in_file(path))
 }
@@ -46,6 +49,10 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(lines.map(|line| line.split('#').next().unwrap_or(line).trim()))
         .filter(|(_, line)| !line.is_empty())
+}
+
+pub(crate) fn at_most(line: usize, what: &'static str, found: f32, limit: usize) -> Result<(), Error> {
+    limits::at_most(what, found as usize, limit).map_err(|cause| Error::TooLarge { line, cause })
 }
 
 pub(crate) fn number(line: usize, word: &str) -> Result<f32, Error> {

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use sconce_assets::file;
+use sconce_assets::limits::SCENE_BYTES;
 
 use super::{Document, paths, read, write};
 use crate::files;
-
-/// Far beyond any real scene file, which holds edits and no geometry.
-const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug)]
 pub struct SceneFile {
@@ -33,10 +32,7 @@ impl SceneFile {
 
     pub fn open(path: &Path) -> Result<Self> {
         let read = || {
-            let about = std::fs::metadata(path)?;
-            ensure!(about.is_file(), "it is not a file");
-            ensure!(about.len() <= MOST_BYTES, "a scene file cannot be larger than {} MiB", MOST_BYTES >> 20);
-            let text = std::fs::read_to_string(path)?;
+            let text = String::from_utf8(file::read(path, SCENE_BYTES)?).context("it is not UTF-8 text")?;
             Self::from_text(path, text.clone(), text)
         };
         read().with_context(|| format!("cannot open {}", path.display()))
@@ -63,7 +59,7 @@ impl SceneFile {
 
     /// Whether someone else has written to the file since it was read or saved.
     pub fn changed_on_disk(&self) -> bool {
-        std::fs::read(&self.path).is_ok_and(|bytes| bytes != self.on_disk.as_bytes())
+        file::read(&self.path, SCENE_BYTES).is_ok_and(|bytes| bytes != self.on_disk.as_bytes())
     }
 
     /// What saving at `path` would write.

@@ -66,6 +66,7 @@ impl Reader<'_> {
         word: &str,
         valid: impl Iterator<Item = &'a str>,
     ) -> ReadError {
+        let word = shortened(word);
         let nearest = nearest(&word.to_lowercase(), valid).unwrap_or_default();
         self.error(span, format!("there is no key '{word}' here; the nearest is '{nearest}'"))
     }
@@ -130,12 +131,17 @@ impl Reader<'_> {
 
     fn invalid(&self, span: Option<Range<usize>>, key: Key, item: &Item) -> ReadError {
         let hint = match (key.holds, item.as_str()) {
-            (Type::Choice { words, .. }, Some(word)) => nearest(word, words.iter().copied()),
+            (Type::Choice { words, .. }, Some(word)) => nearest(&shortened(word), words.iter().copied()),
             _ => None,
         };
         let hint = hint.map(|word| format!("; the nearest is '{word}'")).unwrap_or_default();
         self.error(span, format!("'{}' must be {}{hint}", key.word, key.holds))
     }
+}
+
+/// Finding the nearest word takes time and memory in proportion to this one's length.
+fn shortened(word: &str) -> String {
+    word.chars().take(64).collect()
 }
 
 fn number(value: &toml_edit::Value) -> Option<f64> {

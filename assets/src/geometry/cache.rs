@@ -1,38 +1,31 @@
 //! Built geometries on disk, by the content hash of their source. Any fault only costs a rebuild.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::SystemTime;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Geometry, MorphTarget, Source, Uvs};
 use crate::animation::joints_used;
+use crate::cache::Folder;
 
 /// Raise this with any change to what the builder makes or to how it is stored.
 const VERSION: u64 = 3;
-const SUFFIX: &str = ".clusters";
 /// Smaller geometries build about as fast as a file opens.
 const FEWEST_PRIMITIVES: usize = 256;
 
-pub struct Cache {
-    folder: PathBuf,
-    limit_bytes: u64,
-    grown: AtomicBool,
-}
+pub struct Cache(Folder);
 
 impl Cache {
     pub const DEFAULT_BYTES: u64 = 4 << 30;
 
     pub fn new(folder: PathBuf, limit_bytes: u64) -> Self {
-        Self { folder, limit_bytes, grown: AtomicBool::new(false) }
+        Self(Folder::new(folder, limit_bytes))
     }
 
-    fn path(&self, hash: u128) -> PathBuf {
-        self.folder.join(format!("{hash:032x}-{VERSION}{SUFFIX}"))
+    fn name(hash: u128) -> String {
+        format!("{hash:032x}-{VERSION}")
     }
 
     /// The geometry of a source with that [`Source::content_hash`], if a sound one is stored.
@@ -40,56 +33,26 @@ impl Cache {
         if source.primitive_count() < FEWEST_PRIMITIVES {
             return None;
         }
-        let file = File::open(self.path(hash)).ok()?;
+        let (file, bytes_left) = self.0.open(&Self::name(hash))?;
         let morph_targets = vec![MorphTarget::default(); source.morph_targets.len()];
         let mut geometry = Geometry { topology: source.topology, morph_targets, ..Geometry::default() };
-        let mut reader = Reader { bytes_left: file.metadata().ok()?.len(), file: BufReader::new(&file) };
+        let mut reader = Reader { bytes_left, file: BufReader::new(file) };
         transfer(&mut reader, hash, &mut geometry).ok()?;
-        // Trimming goes by this time. A read-only cache still serves.
-        file.set_modified(SystemTime::now()).ok();
         let joints_exist = joints_used(&geometry.influences) <= joints_used(&source.influences);
         (joints_exist && geometry.is_sound()).then_some(geometry)
     }
 
     /// Stores a geometry, which is left as it was. Other programs see the whole file or none.
     pub fn put(&self, hash: u128, geometry: &mut Geometry) {
-        if (geometry.primitive_count as usize) < FEWEST_PRIMITIVES
-            || geometry.byte_size() as u64 > self.limit_bytes
-        {
-            return;
-        }
-        let mut write = || {
-            fs::create_dir_all(&self.folder)?;
-            let mut writer =
-                Writer(BufWriter::new(tempfile::Builder::new().suffix(SUFFIX).tempfile_in(&self.folder)?));
-            transfer(&mut writer, hash, geometry)?;
-            writer.0.into_inner()?.persist(self.path(hash))?;
-            io::Result::Ok(())
-        };
-        match write() {
-            Ok(()) => self.grown.store(true, Relaxed),
-            Err(error) => log::debug!("cannot cache geometry in {}: {error}", self.folder.display()),
+        if geometry.primitive_count as usize >= FEWEST_PRIMITIVES {
+            let bytes = geometry.byte_size() as u64;
+            self.0.write(&Self::name(hash), bytes, |file| transfer(&mut Writer(file), hash, geometry));
         }
     }
 
-    /// If anything was stored, removes the entries used longest ago until the rest fit the limit.
+    /// See [`Folder::trim`].
     pub fn trim(&self) {
-        if !self.grown.swap(false, Relaxed) {
-            return;
-        }
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let ours = entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX));
-        let mut files: Vec<_> =
-            ours.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
-        files.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
-        let mut kept_bytes = 0;
-        for (metadata, path) in files {
-            kept_bytes += metadata.len();
-            if kept_bytes > self.limit_bytes {
-                // Another program may have removed it already.
-                fs::remove_file(path).ok();
-            }
-        }
+        self.0.trim();
     }
 }
 
@@ -201,33 +164,4 @@ fn transfer(stream: &mut impl Stream, hash: u128, geometry: &mut Geometry) -> io
     stream.array(&mut geometry.levels)?;
     let checksum = stream.1.digest128();
     stream.expect(checksum)
-}
-
-impl Source {
-    /// Equal for sources that build the same geometry.
-    pub fn content_hash(&self) -> u128 {
-        let kind = [self.topology.corner_count(), self.tangents_from.map_or(0, |set| set + 1)];
-        let arrays: [&[u8]; 10] = [
-            cast_slice(&kind),
-            cast_slice(&self.positions),
-            cast_slice(&self.normals),
-            cast_slice(&self.tangents),
-            cast_slice(&self.uvs[0]),
-            cast_slice(&self.uvs[1]),
-            cast_slice(&self.colors),
-            cast_slice(&self.influences),
-            cast_slice(&self.locked),
-            cast_slice(&self.indices),
-        ];
-        let morphs = self
-            .morph_targets
-            .iter()
-            .flat_map(|target| [&target.positions, &target.normals, &target.tangents]);
-        let mut hasher = Xxh3::new();
-        for bytes in arrays.into_iter().chain(morphs.map(|array| cast_slice(array))) {
-            hasher.update(&bytes.len().to_le_bytes());
-            hasher.update(bytes);
-        }
-        hasher.digest128()
-    }
 }

@@ -2,8 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use bytemuck::cast_slice;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::lookup::{GRAIN, first_equal, hash_position};
 use super::spatial::corners;
@@ -60,6 +62,33 @@ impl Source {
         self.indices.len() / self.topology.corner_count()
     }
 
+    /// Equal for sources that build the same geometry.
+    pub fn content_hash(&self) -> u128 {
+        let kind = [self.topology.corner_count(), self.tangents_from.map_or(0, |set| set + 1)];
+        let arrays: [&[u8]; 10] = [
+            cast_slice(&kind),
+            cast_slice(&self.positions),
+            cast_slice(&self.normals),
+            cast_slice(&self.tangents),
+            cast_slice(&self.uvs[0]),
+            cast_slice(&self.uvs[1]),
+            cast_slice(&self.colors),
+            cast_slice(&self.influences),
+            cast_slice(&self.locked),
+            cast_slice(&self.indices),
+        ];
+        let morphs = self
+            .morph_targets
+            .iter()
+            .flat_map(|target| [&target.positions, &target.normals, &target.tangents]);
+        let mut hasher = Xxh3::new();
+        for bytes in arrays.into_iter().chain(morphs.map(|array| cast_slice(array))) {
+            hasher.update(&bytes.len().to_le_bytes());
+            hasher.update(bytes);
+        }
+        hasher.digest128()
+    }
+
     /// Every primitive whose vertices exist, as a triangle.
     pub(super) fn primitives(&self) -> Vec<[u32; 3]> {
         let last = self.topology.corner_count() - 1;
@@ -107,8 +136,7 @@ impl Source {
         }
         // MikkTSpace has v pointing up, and glTF down.
         let uvs: Vec<[f32; 2]> = self.uvs[set].iter().map(|uv| [uv.x, -uv.y]).collect();
-        let (positions, normals) =
-            (bytemuck::cast_slice(&self.positions), bytemuck::cast_slice(&self.normals));
+        let (positions, normals) = (cast_slice(&self.positions), cast_slice(&self.normals));
         let options = meshopt::TangentOptions::Compatible;
         let tangents = meshopt::generate_tangents(Some(&indices), positions, normals, &uvs, options);
         let distinct = first_equal(

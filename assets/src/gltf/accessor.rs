@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::buffers::{Buffers, span};
 use super::error::{Result, Within, ensure, invalid};
-use super::limits::{self, at_most};
 use super::schema::{Accessor, Shape, Whole};
+use crate::limits::{self, at_most};
 
 const GRAIN: usize = 1 << 14;
 
@@ -107,7 +107,7 @@ impl<'a> Elements<'a> {
                 (span(bytes, accessor.byte_offset.0, length)?.into(), stride)
             }
             None => {
-                at_most("its count, with no buffer view,", count, limits::IMPLICIT_ELEMENTS)?;
+                at_most("its count, with no buffer view,", count, limits::implicit_elements(buffers.bytes))?;
                 (vec![0; size * count].into(), size)
             }
         };

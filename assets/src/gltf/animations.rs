@@ -1,6 +1,6 @@
 //! Reads skins and animations, `KHR_animation_pointer` included.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4};
@@ -9,13 +9,13 @@ use rayon::prelude::*;
 use super::accessor::Elements;
 use super::buffers::Buffers;
 use super::error::{Result, Within, ensure, invalid, label};
-use super::limits::{self, at_most};
 use super::material_fields::{FACTORS, TEXTURES, TRANSFORM};
 use super::materials::{UV_TRANSFORM, uv_transform};
 use super::meshes::number;
 use super::optics::{CAMERA_FIELDS, LIGHT_FIELDS};
 use super::schema::{self, Whole, field, text};
 use crate::animation::{Animation, Channel, Field, Interpolation, Skin, Target};
+use crate::limits::{self, at_most};
 use crate::model::Model;
 
 pub const INTERPOLATIONS: [(&str, Interpolation); 3] =
@@ -31,14 +31,15 @@ struct Reader<'a> {
 /// Fills `model.skins` and `model.animations`.
 pub fn read(buffers: &Buffers, places: &[Option<u32>], model: &mut Model) -> Result<()> {
     let document = buffers.document;
-    let outputs = document.animations.iter().flat_map(|animation| {
-        animation
-            .channels
-            .iter()
-            .filter_map(|channel| document.accessors.get(animation.samplers.get(channel.sampler.0)?.output.0))
+    let channels = document.animations.iter().flat_map(|animation| {
+        let samplers = || animation.channels.iter().filter_map(|it| animation.samplers.get(it.sampler.0));
+        let inputs: HashSet<Whole> = samplers().map(|sampler| sampler.input).collect();
+        samplers().map(|sampler| sampler.output).chain(inputs)
     });
-    let size = limits::total(outputs.map(|accessor| accessor.count.0 * accessor.shape.width() * 4));
-    at_most("the animations' decoded size in bytes", size, limits::DECODED_BYTES)?;
+    let binds = document.skins.iter().filter_map(|skin| skin.inverse_bind_matrices);
+    let accessors = channels.chain(binds).filter_map(|index| document.accessors.get(index.0));
+    let size = limits::total(accessors.map(|accessor| accessor.count.0 * accessor.shape.width() * 4));
+    at_most("the decoded size of animations and skins", size, limits::DECODED_BYTES)?;
 
     let reader = Reader { buffers, model, places };
     let skins = document

@@ -7,12 +7,14 @@ use rayon::prelude::*;
 
 use super::document::Document;
 use super::error::{Result, Within, invalid};
-use super::limits::{self, at_most};
 use super::schema::{Resource, View, Whole, text};
-use super::uri::Location;
+use super::uri::{Base, Location};
+use crate::limits::{self, at_most};
 
 pub struct Buffers<'a> {
     pub document: &'a Document,
+    /// The size of all that was read and decompressed.
+    pub bytes: usize,
     buffers: Vec<Result<Cow<'a, [u8]>>>,
     /// By view.
     decompressed: Vec<Option<Result<Vec<u8>>>>,
@@ -23,14 +25,14 @@ impl<'a> Buffers<'a> {
     pub fn read(
         document: &'a Document,
         chunk: Option<&'a [u8]>,
-        folder: &Path,
+        base: &Base,
         files: &mut Vec<PathBuf>,
     ) -> Result<Self> {
         let compressed = document.views.iter().filter_map(View::compressed);
         let size = limits::total(compressed.map(|view| view.count.0.saturating_mul(view.byte_stride.0)));
         at_most("the decompressed size in bytes", size, limits::DECODED_BYTES)?;
 
-        let locate = |buffer: &'a Resource| buffer.uri.as_ref().map(|uri| Location::new(uri, folder));
+        let locate = |buffer: &'a Resource| buffer.uri.as_ref().map(|uri| base.locate(uri));
         let locations: Vec<_> = document.buffers.iter().map(locate).collect();
         let paths = locations.iter().flatten().flatten().filter_map(Location::file);
         files.extend(paths.clone().map(Path::to_owned));
@@ -48,9 +50,11 @@ impl<'a> Buffers<'a> {
         };
         let buffers = locations.into_par_iter().enumerate().map(read).collect();
 
-        let mut this = Self { document, buffers, decompressed: Vec::new() };
+        let mut this = Self { document, bytes: 0, buffers, decompressed: Vec::new() };
         let decompress = |view: &View| super::meshopt::decode(view, this.stored(view)?);
         this.decompressed = document.views.par_iter().map(|view| view.compressed().map(decompress)).collect();
+        let stored = this.buffers.iter().flatten().map(|bytes| bytes.len());
+        this.bytes = stored.chain(this.decompressed.iter().flatten().flatten().map(Vec::len)).sum();
         Ok(this)
     }
 

@@ -9,8 +9,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::error::{Cause, Result, Within, ensure, invalid};
+use super::material_fields;
 use super::schema::{self, Whole, field};
-use super::{limits, material_fields};
+use crate::limits::OBJECTS;
 
 /// The extensions that are read, besides those that only add material fields.
 const EXTENSIONS: [&str; 17] = [
@@ -60,15 +61,15 @@ pub struct Document {
 
 /// An array whose elements are found but not yet parsed, so that too many cost little.
 #[derive(Default)]
-struct List<'a, const LIMIT: usize = { limits::OBJECTS }>(Vec<&'a RawValue>);
+struct List<'a>(Vec<&'a RawValue>);
 
-impl<'de: 'a, 'a, const LIMIT: usize> Deserialize<'de> for List<'a, LIMIT> {
+impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_seq(Self(Vec::new()))
     }
 }
 
-impl<'de: 'a, 'a, const LIMIT: usize> Visitor<'de> for List<'a, LIMIT> {
+impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -77,8 +78,8 @@ impl<'de: 'a, 'a, const LIMIT: usize> Visitor<'de> for List<'a, LIMIT> {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<Self, A::Error> {
         while let Some(element) = elements.next_element()? {
-            if self.0.len() == LIMIT {
-                return Err(de::Error::custom(format!("a list of objects is past the limit of {LIMIT}")));
+            if self.0.len() == OBJECTS {
+                return Err(de::Error::custom(format!("a list of objects is past the limit of {OBJECTS}")));
             }
             self.0.push(element);
         }
@@ -86,7 +87,7 @@ impl<'de: 'a, 'a, const LIMIT: usize> Visitor<'de> for List<'a, LIMIT> {
     }
 }
 
-impl<const LIMIT: usize> List<'_, LIMIT> {
+impl List<'_> {
     fn parse<T: DeserializeOwned + Send>(self, kind: &str) -> Result<Vec<T>> {
         let parse = |(index, raw): (usize, &&RawValue)| {
             // A line and column within the object would mislead.
@@ -105,12 +106,12 @@ impl<const LIMIT: usize> List<'_, LIMIT> {
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"), expecting = "a glTF document")]
 struct Root<'a> {
     asset: Value,
-    extensions: Value,
+    extensions: Option<Extensions<'a>>,
     extensions_used: Vec<String>,
     extensions_required: Vec<String>,
     scene: Option<Whole>,
     scenes: List<'a>,
-    nodes: List<'a, { limits::NODES }>,
+    nodes: List<'a>,
     meshes: List<'a>,
     accessors: List<'a>,
     buffer_views: List<'a>,
@@ -122,6 +123,22 @@ struct Root<'a> {
     textures: List<'a>,
     samplers: List<'a>,
     cameras: List<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"), expecting = "an object of extensions")]
+struct Extensions<'a> {
+    #[serde(rename = "KHR_lights_punctual")]
+    lights: Option<Lists<'a>>,
+    #[serde(rename = "KHR_materials_variants")]
+    variants: Option<Lists<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"), expecting = "an extension's object")]
+struct Lists<'a> {
+    lights: Option<List<'a>>,
+    variants: Option<List<'a>>,
 }
 
 /// The JSON of a `.gltf` or `.glb` file, and its binary chunk if it has one.
@@ -175,6 +192,7 @@ pub fn parse(json: &[u8], warnings: &mut Vec<String>) -> Result<Document> {
     let ignored = root.extensions_used.iter().filter(unknown);
     warnings.extend(ignored.map(|name| format!("the extension {name} is not supported and was ignored")));
 
+    let Extensions { lights, variants } = root.extensions.unwrap_or_default();
     Ok(Document {
         generator: root.asset["generator"].as_str().unwrap_or_default().to_owned(),
         extensions_used: root.extensions_used,
@@ -192,7 +210,7 @@ pub fn parse(json: &[u8], warnings: &mut Vec<String>) -> Result<Document> {
         textures: root.textures.parse("texture")?,
         samplers: root.samplers.parse("sampler")?,
         cameras: root.cameras.parse("camera")?,
-        lights: field(&root.extensions, "/KHR_lights_punctual/lights")?.unwrap_or_default(),
-        variants: field(&root.extensions, "/KHR_materials_variants/variants")?.unwrap_or_default(),
+        lights: lights.and_then(|it| it.lights).unwrap_or_default().parse("light")?,
+        variants: variants.and_then(|it| it.variants).unwrap_or_default().parse("variant")?,
     })
 }

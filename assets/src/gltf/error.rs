@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use crate::limits::TooLarge;
 use crate::progress::Cancelled;
 
 #[derive(Debug, thiserror::Error)]
@@ -26,8 +27,8 @@ pub enum Cause {
     Invalid(String),
     #[error("it requires {0}, which Sconce does not support")]
     Unsupported(String),
-    #[error("{what} is {found}, past the limit of {limit}")]
-    TooLarge { what: &'static str, found: usize, limit: usize },
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
     #[error("{object}: {cause}")]
     Within { object: String, cause: Box<Cause> },
     #[error(transparent)]

@@ -1,18 +1,21 @@
 //! Fetches and decodes images. One that is missing or broken leaves a placeholder and a warning.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::UVec2;
+use rayon::prelude::*;
 
 use super::buffers::Buffers;
 use super::error::{Result, invalid, label};
 use super::materials::Wanted;
 use super::schema::{Whole, text};
-use super::uri::Location;
+use super::uri::{Base, Location};
+use crate::file;
+use crate::limits::{self, at_most};
 use crate::material::Slot;
 use crate::model::Image;
-use crate::texture::Texture;
+use crate::texture::{Texture, claimed_bytes};
 
 /// An image that no longer needs the model's buffers.
 pub struct Encoded {
@@ -32,12 +35,25 @@ enum Content {
     File(PathBuf),
 }
 
+/// Fetches the images that the file itself holds, and checks the headers of all against the limit.
+pub fn read(buffers: &Buffers, wanted: &[Wanted], base: &Base) -> Result<Vec<Encoded>> {
+    let embedded = wanted.iter().flat_map(|wanted| &wanted.sources).map(|source| {
+        let image = &buffers.document.images[source.0];
+        image.buffer_view.map_or(text(&image.uri).len(), |view| buffers.view(view).map_or(0, <[u8]>::len))
+    });
+    at_most("the size of embedded images", limits::total(embedded), limits::DECODED_BYTES)?;
+    let images: Vec<Encoded> = wanted.par_iter().map(|wanted| Encoded::new(buffers, wanted, base)).collect();
+    let claimed = images.par_iter().map(Encoded::claimed_bytes).sum();
+    at_most("the size of decoded images", claimed, limits::DECODED_BYTES)?;
+    Ok(images)
+}
+
 impl Candidate {
-    fn new(buffers: &Buffers, index: Whole, folder: &Path) -> Self {
+    fn new(buffers: &Buffers, index: Whole, base: &Base) -> Self {
         let image = &buffers.document.images[index.0];
         let content = match (&image.uri, image.buffer_view) {
             (_, Some(view)) => buffers.view(view).map(|bytes| Content::Bytes(bytes.to_vec())),
-            (Some(uri), _) => Location::new(uri, folder).and_then(|location| match location {
+            (Some(uri), _) => base.locate(uri).and_then(|location| match location {
                 Location::File(path) => Ok(Content::File(path)),
                 data => data.read().map(Content::Bytes),
             }),
@@ -60,9 +76,8 @@ impl Candidate {
 }
 
 impl Encoded {
-    pub fn new(buffers: &Buffers, wanted: &Wanted, folder: &Path) -> Self {
-        let candidates =
-            wanted.sources.iter().map(|source| Candidate::new(buffers, *source, folder)).collect();
+    fn new(buffers: &Buffers, wanted: &Wanted, base: &Base) -> Self {
+        let candidates = wanted.sources.iter().map(|source| Candidate::new(buffers, *source, base)).collect();
         Self { slot: wanted.slot, candidates }
     }
 
@@ -77,11 +92,20 @@ impl Encoded {
         })
     }
 
-    pub fn byte_size(&self) -> u64 {
+    pub fn byte_size(&self) -> usize {
         self.contents().next().map_or(0, |content| match content {
-            Content::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
-            Content::Bytes(bytes) => bytes.len() as u64,
+            Content::File(path) => path.metadata().map_or(0, |metadata| metadata.len() as usize),
+            Content::Bytes(bytes) => bytes.len(),
         })
+    }
+
+    /// One that is too large by itself becomes a placeholder, and so takes nothing.
+    fn claimed_bytes(&self) -> usize {
+        let claimed = self.contents().next().and_then(|content| match content {
+            Content::File(path) => claimed_bytes(&file::start(path, limits::FILE_BYTES).ok()?).ok(),
+            Content::Bytes(bytes) => claimed_bytes(bytes).ok(),
+        });
+        claimed.unwrap_or(0)
     }
 
     fn name(&self) -> String {
@@ -109,11 +133,11 @@ impl Encoded {
             warnings.push(format!("a {:?} texture has no image that can be read", self.slot));
         }
         for Candidate { name, label, content } in self.candidates {
-            let bytes = content.and_then(|content| match content {
-                Content::Bytes(bytes) => Ok(bytes),
-                Content::File(path) => Location::File(path).read(),
-            });
-            match bytes.and_then(|bytes| Texture::decode(bytes).map_err(invalid)) {
+            let decode = |content| match content {
+                Content::Bytes(bytes) => Texture::decode(bytes),
+                Content::File(path) => Texture::open(&path),
+            };
+            match content.and_then(|content| decode(content).map_err(invalid)) {
                 Ok(texture) => return (Image { name, texture: Arc::new(texture) }, warnings),
                 Err(cause) => warnings.push(format!("{label}: {cause}")),
             }

@@ -9,10 +9,10 @@ use serde::Deserialize;
 use super::buffers::Buffers;
 use super::document::Document;
 use super::error::{Result, Within, ensure, label};
-use super::limits::{self, at_most};
 use super::primitive::Recipe;
 use super::schema::{self, Whole, field, text};
 use crate::geometry::{Source, Topology, lock_shared_vertices};
+use crate::limits::{self, at_most};
 use crate::material::{Material, Slot};
 use crate::model::{Mesh, Model, Primitive};
 use crate::progress::Progress;
@@ -83,7 +83,7 @@ pub fn read(buffers: &Buffers, model: &mut Model, progress: &Progress) -> Result
                 .push(format!("{}: a primitive has nothing to draw", label("mesh", index, &mesh.name)));
         }
     }
-    check_nodes(model, &sources)?;
+    check_joints(model, &sources)?;
     Ok(sources)
 }
 
@@ -142,9 +142,8 @@ fn tangent_uv_set(material: &Material) -> Option<usize> {
     mapped.or((material.anisotropy > 0.0).then_some(0))
 }
 
-/// Checks the number of instances, and that every joint that a vertex names is in its node's skin.
-fn check_nodes(model: &Model, sources: &[(Source, u128)]) -> Result<()> {
-    at_most("the number of instances", model.instances().map(|(_, copies)| copies).sum(), limits::INSTANCES)?;
+/// Checks that every joint that a vertex names is in its node's skin.
+fn check_joints(model: &Model, sources: &[(Source, u128)]) -> Result<()> {
     let joint_counts: Vec<usize> =
         sources.par_iter().map(|(source, _)| crate::animation::joints_used(&source.influences)).collect();
     for node in &model.nodes {

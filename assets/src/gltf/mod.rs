@@ -6,7 +6,6 @@ mod buffers;
 mod document;
 mod error;
 mod images;
-pub mod limits;
 mod material_fields;
 mod materials;
 mod meshes;
@@ -31,6 +30,7 @@ pub use summary::{AnimationSummary, Summary, TextureSummary};
 pub use write::{Included, Package, write};
 
 use crate::geometry::{Cache, Geometry, Source};
+use crate::limits;
 use crate::model::Model;
 use crate::progress::{Cancelled, Progress};
 use images::Encoded;
@@ -98,7 +98,7 @@ fn finish(
         Pending::Cached(_) => 0,
         Pending::Unbuilt(source, _) => source.primitive_count() as u64,
     });
-    let image_units = |image: &Encoded| image.byte_size() / IMAGE_BYTES_PER_UNIT;
+    let image_units = |image: &Encoded| image.byte_size() as u64 / IMAGE_BYTES_PER_UNIT;
     let units = triangles.chain(images.iter().map(image_units)).sum();
 
     progress.begin("Building geometry and textures", units);
@@ -129,6 +129,7 @@ fn finish(
         progress.advance(image_units(&image))?;
         let (image, warnings) = image.decode();
         let bytes = image.texture.byte_size();
+        // Not every header tells its size in advance.
         limits::at_most(
             "the size of decoded images",
             decoded_bytes.fetch_add(bytes, Relaxed) + bytes,

@@ -8,8 +8,8 @@ use super::accessor::Elements;
 use super::buffers::Buffers;
 use super::document::Document;
 use super::error::{Result, Within, ensure, invalid, label};
-use super::limits::{self, at_most};
 use super::schema::{self, Attributes, Whole, field, text};
+use crate::limits::{self, at_most};
 use crate::model::{Model, Node, Transform};
 
 const INSTANCING: &str = "/EXT_mesh_gpu_instancing/attributes";
@@ -43,9 +43,14 @@ pub fn read(buffers: &Buffers, scene: Option<usize>, model: &mut Model) -> Resul
             walk.descend(ancestors.last().unwrap_or_default());
         }
     }
-    let copies =
-        walk.order[..shown].iter().map(|(node, _)| copy_count(document, &document.nodes[*node as usize]));
-    at_most("the number of instances", limits::total(copies), limits::INSTANCES)?;
+    let instances = walk.order[..shown].iter().map(|(node, _)| {
+        let json = &document.nodes[*node as usize];
+        let mesh = json.mesh.and_then(|mesh| document.meshes.get(mesh.0));
+        let (primitives, copies) = (mesh.map_or(0, |mesh| mesh.primitives.len()), copy_count(document, json));
+        // Copies of nothing still take memory.
+        primitives.saturating_mul(copies.max(1)).max(copies)
+    });
+    at_most("the number of instances", limits::total(instances), limits::INSTANCES)?;
 
     let convert = |(place, &(index, parent)): (usize, &(u32, Option<u32>))| {
         let json = &document.nodes[index as usize];

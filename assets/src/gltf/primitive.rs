@@ -6,9 +6,9 @@ use glam::{Vec3, Vec4};
 use super::accessor::{Elements, below};
 use super::buffers::Buffers;
 use super::error::{Result, ensure, invalid};
-use super::limits;
 use super::schema::{self, Attributes, Draco, Whole, field};
 use crate::geometry::{Influences, MorphTarget, Source, Topology};
+use crate::limits;
 
 /// Squares of distances must stay finite.
 const FARTHEST: f32 = 1e15;
@@ -47,9 +47,17 @@ impl<'a> Recipe<'a> {
         limits::total([vertices.saturating_mul(12), corners.unwrap_or(0) * 4])
     }
 
+    /// Its vertices or its corners, whichever are more, going by the accessors' counts.
+    fn declared_count(&self, accessors: &[schema::Accessor]) -> usize {
+        let declared = self.attributes.get("POSITION").into_iter().chain(&self.indices);
+        declared.filter_map(|index| accessors.get(index.0)).map(|it| it.count.0).max().unwrap_or(0)
+    }
+
     pub fn decode(&self, buffers: &Buffers) -> Result<Source> {
-        let draco =
-            self.draco.as_ref().map(|draco| decompress(buffers.view(draco.buffer_view)?)).transpose()?;
+        let decompress = |draco: &Draco| {
+            decompress(buffers.view(draco.buffer_view)?, self.declared_count(&buffers.document.accessors))
+        };
+        let draco = self.draco.as_ref().map(decompress).transpose()?;
         let attribute = |name: &str| {
             let Some(index) = self.attributes.get(name) else { return Ok(None) };
             let id = self.draco.as_ref().and_then(|draco| draco.attributes.get(name));
@@ -144,10 +152,13 @@ fn check_positions(positions: &[Vec3]) -> Result<()> {
     Ok(())
 }
 
-fn decompress(bytes: &[u8]) -> Result<draco_core::Mesh> {
+/// The limits were checked against the `declared` count, so the stream may not hold much more. Encoders
+/// do split a few vertices.
+fn decompress(bytes: &[u8], declared: usize) -> Result<draco_core::Mesh> {
+    let most = (2 * declared + 1024).min(limits::ACCESSOR_ELEMENTS) as u64;
     let limits = DecodeLimits::default()
-        .with_max_points(limits::ACCESSOR_ELEMENTS as u64)
-        .with_max_faces(limits::ACCESSOR_ELEMENTS as u64 / 3);
+        .with_max_points(most)
+        .with_max_faces(most.min(limits::ACCESSOR_ELEMENTS as u64 / 3));
     let mut mesh = draco_core::Mesh::new();
     let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
     decoded.map(|()| mesh).map_err(|error| invalid(format!("its Draco data is damaged: {error}")))
@@ -179,7 +190,16 @@ fn unstrip(mode: usize, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>)> {
 fn compact(indices: &mut [u32]) -> Vec<u32> {
     let (least, most) =
         indices.iter().fold((u32::MAX, 0), |(least, most), at| (least.min(*at), most.max(*at)));
-    let mut numbers = vec![0u32; (most + 1).saturating_sub(least) as usize];
+    let range = (most + 1).saturating_sub(least) as usize;
+    // Each of many primitives may use a few vertices from all over one large array.
+    if range / 64 > indices.len() {
+        let mut used = indices.to_vec();
+        used.sort_unstable();
+        used.dedup();
+        indices.iter_mut().for_each(|vertex| *vertex = used.partition_point(|it| it < vertex) as u32);
+        return used;
+    }
+    let mut numbers = vec![0u32; range];
     indices.iter().for_each(|vertex| numbers[(vertex - least) as usize] = 1);
     let mut used = Vec::with_capacity(numbers.len().min(indices.len()));
     for (number, vertex) in numbers.iter_mut().zip(least..=most).filter(|(number, _)| **number == 1) {

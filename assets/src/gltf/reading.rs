@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::buffers::Buffers;
 use super::error::{Result, Within};
-use super::images::Encoded;
-use super::{animations, document, materials, meshes, nodes, optics, schema, uri};
+use super::images::{self, Encoded};
+use super::uri::Base;
+use super::{animations, document, materials, meshes, nodes, optics, schema};
 use crate::geometry::Source;
 use crate::model::Model;
 use crate::progress::Progress;
+use crate::{file, limits};
 
 pub struct Reading {
     /// Without geometries and images.
@@ -26,22 +27,21 @@ pub struct Reading {
 pub fn read(path: &Path, scene: Option<usize>, progress: &Progress) -> Result<Reading> {
     progress.begin("Reading the file", 1);
     let mut model = Model { files: vec![path.to_owned()], ..Model::default() };
-    let (file, folder) = (uri::read_file(path)?, path.parent().unwrap_or(path));
+    let (file, base) = (file::read(path, limits::FILE_BYTES)?, Base::new(path.parent().unwrap_or(path)));
     let (json, chunk) = document::split(&file)?;
     let document = document::parse(json, &mut model.warnings)?;
     progress.advance(1)?;
-    let buffers = Buffers::read(&document, chunk, folder, &mut model.files)?;
+    let buffers = Buffers::read(&document, chunk, &base, &mut model.files)?;
 
     model.scenes = document.scenes.iter().map(|scene| schema::text(&scene.name).to_owned()).collect();
     model.variants = document.variants.iter().map(|variant| schema::name(variant).to_owned()).collect();
     model.cameras = each(&document.cameras, "camera", optics::camera)?;
     model.lights = each(&document.lights, "light", optics::light)?;
     let wanted = materials::read(&document, &mut model)?;
+    let images = images::read(&buffers, &wanted, &base)?;
     let places = nodes::read(&buffers, scene, &mut model)?;
     animations::read(&buffers, &places, &mut model)?;
     let sources = meshes::read(&buffers, &mut model, progress)?;
-    let images: Vec<Encoded> =
-        wanted.par_iter().map(|wanted| Encoded::new(&buffers, wanted, folder)).collect();
     model.files.extend(images.iter().flat_map(Encoded::files));
     model.files[1..].sort_unstable();
     model.files.dedup();

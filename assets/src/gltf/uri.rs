@@ -1,14 +1,67 @@
 //! Finds what a URI refers to: its own data, or a regular file at a relative path. Nothing else.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::error::{Cause, Result, ensure, invalid};
-use super::limits::{self, at_most};
+use crate::{file, limits};
+
+/// The folder that a model's URIs are relative to.
+pub struct Base<'a> {
+    folder: &'a Path,
+    /// The entries of each folder that had to be searched, by their names in lower case.
+    listings: Mutex<HashMap<PathBuf, HashMap<String, OsString>>>,
+}
+
+impl<'a> Base<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, listings: Mutex::default() }
+    }
+
+    pub fn locate<'u>(&self, uri: &'u str) -> Result<Location<'u>> {
+        if let Some((_, data)) =
+            uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:"))
+        {
+            return Ok(Location::Data(data));
+        }
+        ensure!(uri.len() <= LONGEST_PATH, "its URI of {} bytes is too long for a path", uri.len());
+        let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        // A colon marks a scheme or a drive.
+        let absolute =
+            relative.starts_with('/') || relative.split('/').next().is_some_and(|first| first.contains(':'));
+        ensure!(!absolute, "{uri:?} is neither a relative path nor a data URI");
+        let path = relative.split('/').fold(self.folder.to_owned(), |folder, name| self.entry(&folder, name));
+        Ok(Location::File(path))
+    }
+
+    /// The entry of that name, or else one that differs only in letter case, as Windows would find.
+    fn entry(&self, folder: &Path, name: &str) -> PathBuf {
+        let exact = folder.join(name);
+        if exact.exists() {
+            return exact;
+        }
+        let list = || {
+            let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+            let mut names: Vec<OsString> = entries.map(|entry| entry.file_name()).collect();
+            // Of names that are alike, the least is kept.
+            names.sort_unstable();
+            names.into_iter().rev().map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
+        };
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let listing = listings.entry(folder.to_owned()).or_insert_with(list);
+        listing.get(&name.to_lowercase()).map_or(exact, |found| folder.join(found))
+    }
+}
+
+/// Linux's longest path with every byte escaped.
+const LONGEST_PATH: usize = 3 * 4096;
 
 pub enum Location<'a> {
     /// What follows `data:`.
@@ -16,21 +69,7 @@ pub enum Location<'a> {
     File(PathBuf),
 }
 
-impl<'a> Location<'a> {
-    pub fn new(uri: &'a str, folder: &Path) -> Result<Self> {
-        if let Some((_, data)) =
-            uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:"))
-        {
-            return Ok(Self::Data(data));
-        }
-        let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        // A colon marks a scheme or a drive.
-        let absolute =
-            relative.starts_with('/') || relative.split('/').next().is_some_and(|first| first.contains(':'));
-        ensure!(!absolute, "{uri:?} is neither a relative path nor a data URI");
-        Ok(Self::File(relative.split('/').fold(folder.to_owned(), |folder, name| entry(&folder, name))))
-    }
-
+impl Location<'_> {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Data(_) => None,
@@ -40,8 +79,10 @@ impl<'a> Location<'a> {
 
     pub fn read(&self) -> Result<Vec<u8>> {
         match self {
-            Self::File(path) => read_file(path)
-                .map_err(|cause| Cause::Within { object: path.display().to_string(), cause: cause.into() }),
+            Self::File(path) => file::read(path, limits::FILE_BYTES).map_err(|error| Cause::Within {
+                object: path.display().to_string(),
+                cause: Box::new(error.into()),
+            }),
             Self::Data(data) => {
                 let (kind, text) = data.split_once(',').ok_or_else(|| invalid("its data URI has no data"))?;
                 if !kind.ends_with(";base64") {
@@ -53,25 +94,4 @@ impl<'a> Location<'a> {
             }
         }
     }
-}
-
-/// The entry of that name in a folder, or else one that differs only in letter case, as Windows would find.
-fn entry(folder: &Path, name: &str) -> PathBuf {
-    let exact = folder.join(name);
-    if exact.exists() {
-        return exact;
-    }
-    let (wanted, entries) =
-        (name.to_lowercase(), fs::read_dir(folder.join(".")).into_iter().flatten().flatten());
-    let alike = entries
-        .map(|entry| entry.file_name())
-        .filter(|found| found.to_string_lossy().to_lowercase() == wanted);
-    alike.min().map_or(exact, |found| folder.join(found))
-}
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    ensure!(metadata.is_file(), "not a regular file");
-    at_most("the file's size in bytes", metadata.len().try_into().unwrap_or(usize::MAX), limits::FILE_BYTES)?;
-    Ok(fs::read(path)?)
 }

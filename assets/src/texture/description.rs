@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Channel, Error, Shape, Texture, error};
+use super::{Channel, Error, Shape, Texture, container};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Description {
@@ -38,12 +38,12 @@ pub struct Description {
 impl Description {
     /// Reads the whole file, so that damage shows. The texture is `None` if its format is refused.
     pub fn open(path: &Path) -> Result<(Self, Option<Texture>), Error> {
-        error::with_file(path, Self::decode)
+        container::with_file(path, Self::decode)
     }
 
     pub fn decode(bytes: Vec<u8>) -> Result<(Self, Option<Texture>), Error> {
         let mut about = Self { file_bytes: bytes.len() as u64, ..Self::default() };
-        let texture = match super::read(bytes, &mut about) {
+        let texture = match container::read(bytes, &mut about) {
             Ok(texture) => texture,
             Err(refusal @ Error::UnsupportedFormat(_)) => {
                 return Ok((Self { refused: Some(refusal.to_string()), ..about }, None));

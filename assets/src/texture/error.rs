@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::MAX_BYTES;
+use crate::limits::TooLarge;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -20,8 +20,8 @@ pub enum Error {
     Truncated { needed: u64, found: u64 },
     #[error("the file is damaged: {0}")]
     Damaged(String),
-    #[error("{what} is {found}, past the limit of {limit}")]
-    TooLarge { what: &'static str, found: u64, limit: u64 },
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
     #[error("there is no {what} {index}: the last is {}", count.saturating_sub(1))]
     NoSuchSurface { what: &'static str, index: u32, count: u32 },
     #[error("the images differ in size: {}x{} and {}x{}", .0.x, .0.y, .1.x, .1.y)]
@@ -41,17 +41,4 @@ impl Error {
     pub(super) fn in_file(self, path: &Path) -> Self {
         Self::File { path: path.to_owned(), cause: Box::new(self) }
     }
-}
-
-pub(super) fn at_most(what: &'static str, found: u64, limit: u64) -> Result<(), Error> {
-    if found > limit { Err(Error::TooLarge { what, found, limit }) } else { Ok(()) }
-}
-
-/// Hands a file's bytes to `parse`, and names the file in any error.
-pub(super) fn with_file<T>(path: &Path, parse: impl FnOnce(Vec<u8>) -> Result<T, Error>) -> Result<T, Error> {
-    let read = || {
-        at_most("the file's size in bytes", std::fs::metadata(path)?.len(), MAX_BYTES)?;
-        parse(std::fs::read(path)?)
-    };
-    read().map_err(|error| error.in_file(path))
 }

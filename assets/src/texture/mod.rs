@@ -1,5 +1,6 @@
 //! Textures as their files hold them, and decoded for cards that cannot sample that.
 
+mod container;
 mod dds;
 mod decode;
 mod description;
@@ -22,6 +23,7 @@ use std::path::Path;
 
 use glam::{UVec2, UVec3, Vec4};
 
+pub use container::claimed_bytes;
 pub use decode::{linear_from_srgb, srgb_from_linear};
 pub use description::Description;
 pub use difference::Difference;
@@ -29,7 +31,6 @@ pub use error::Error;
 pub use format::{Block, Format};
 pub use pixels::Pixels;
 use shape::Shape;
-pub use shape::{MAX_BYTES, MAX_SIDE, MAX_SURFACES};
 
 /// Where a sampled channel comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,29 +106,14 @@ impl std::fmt::Debug for Data {
     }
 }
 
-/// Tells the container by its first bytes, and fills `about` as far as it gets.
-fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
-    if bytes.starts_with(dds::MAGIC) {
-        dds::read(bytes, about)
-    } else if bytes.starts_with(&ktx2::MAGIC) {
-        ktx::read(bytes, about)
-    } else if bytes.starts_with(radiance::MAGIC) {
-        radiance::read(&bytes, about)
-    } else if bytes.starts_with(open_exr::MAGIC) {
-        open_exr::read(&bytes, about)
-    } else {
-        picture::read(&bytes, about)
-    }
-}
-
 impl Texture {
     /// Reads any supported container, keeping the file's bytes where a card can use them as they are.
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Error> {
-        read(bytes, &mut Description::default())
+        container::read(bytes, &mut Description::default())
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        error::with_file(path, Self::decode)
+        container::with_file(path, Self::decode)
     }
 
     /// `texels` is cut, or padded with zeros, to fit `size`.

@@ -7,10 +7,19 @@ use exr::prelude::{ReadChannels, ReadLayers};
 use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 
-use super::error::at_most;
-use super::{Description, Error, Format, MAX_BYTES, Shape, Texture};
+use super::{Description, Error, Format, Shape, Texture};
+use crate::limits::{FILE_BYTES, at_most};
 
 pub(super) const MAGIC: &[u8] = &[0x76, 0x2f, 0x31, 0x01];
+
+fn flat(size: exr::math::Vec2<usize>) -> Shape {
+    Shape::flat(UVec2::new(size.0 as u32, size.1 as u32))
+}
+
+pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
+    let meta = MetaData::read_from_buffered(start, false).ok()?;
+    Some((flat(meta.headers.first()?.shared_attributes.display_window.size), Format::RGBA32F))
+}
 
 pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {
     about.container = "EXR".into();
@@ -22,13 +31,12 @@ pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Err
     about.format = format!("{kind} {}", names.join(" ").escape_debug());
 
     let window = header.shared_attributes.display_window;
-    let flat = |size: exr::math::Vec2<usize>| Shape::flat(UVec2::new(size.0 as u32, size.1 as u32));
     let (shape, stored) = (flat(window.size), flat(header.layer_size));
     about.set_shape(shape);
     shape.check(Format::RGBA32F)?;
     stored.check(Format::RGBA32F)?;
-    let unpacked = header.layer_size.area() as u64 * header.channels.bytes_per_pixel as u64;
-    at_most("the texels' size in bytes", unpacked, MAX_BYTES)?;
+    let unpacked = header.layer_size.area() * header.channels.bytes_per_pixel;
+    at_most("the texels' size in bytes", unpacked, FILE_BYTES)?;
     // Each chunk has an offset and a header.
     if header.chunk_count > bytes.len() / 16 {
         return Err(Error::Truncated { needed: 16 * header.chunk_count as u64, found: bytes.len() as u64 });

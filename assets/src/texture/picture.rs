@@ -5,7 +5,8 @@ use std::io::Cursor;
 use glam::UVec2;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use super::{Data, Description, Error, Format, MAX_BYTES, Shape, Texture};
+use super::{Data, Description, Error, Format, Shape, Texture};
+use crate::limits::FILE_BYTES;
 
 /// Reads the header only.
 fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
@@ -13,7 +14,7 @@ fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
     let container =
         image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).unwrap_or(ImageFormat::Tga);
     let mut limits = Limits::no_limits();
-    limits.max_alloc = Some(MAX_BYTES);
+    limits.max_alloc = Some(FILE_BYTES as u64);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), container);
     reader.limits(limits);
     match reader.into_decoder() {
@@ -25,6 +26,11 @@ fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
 
 fn format_for(color: ColorType) -> Format {
     if color.bytes_per_pixel() == color.channel_count() { Format::RGBA8 } else { Format::RGBA16 }
+}
+
+pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
+    let (_, decoder) = decoder(start).ok()?;
+    Some((Shape::flat(decoder.dimensions().into()), format_for(decoder.color_type())))
 }
 
 pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {

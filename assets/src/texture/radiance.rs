@@ -7,6 +7,10 @@ use super::{Data, Description, Error, Format, Shape, Texture};
 
 pub(super) const MAGIC: &[u8] = b"#?";
 
+pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
+    Some((Shape::flat(header(start, &mut Description::default()).ok()?.0.size), Format::RGBE))
+}
+
 pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {
     about.container = "Radiance HDR".into();
     about.format = "RGBE".into();

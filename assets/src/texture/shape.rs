@@ -1,16 +1,9 @@
-//! How many surfaces a texture has, how large they are, and the limits on both.
+//! How many surfaces a texture has, and how large they are.
 
 use glam::{UVec2, UVec3};
 
-use super::error::at_most;
 use super::{Error, Format};
-
-/// The most texels along any axis.
-pub const MAX_SIDE: u32 = 65_536;
-/// The most surfaces: mips times layers times faces.
-pub const MAX_SURFACES: u64 = 1 << 18;
-/// The largest file, and the most bytes that its texels may take once decompressed.
-pub const MAX_BYTES: u64 = 4 << 30;
+use crate::limits::{self, at_most};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
@@ -35,14 +28,14 @@ impl Shape {
         if self.size.min_element() == 0 {
             return Err(Error::damaged("its width or height is 0"));
         }
-        at_most("the longest side", self.size.max_element().into(), MAX_SIDE.into())?;
+        at_most("the longest side", self.size.max_element() as usize, limits::TEXTURE_SIDE)?;
         if self.mips > self.full_mips() {
             let (claimed, full) = (self.mips, self.full_mips());
             return Err(Error::Damaged(format!("it claims {claimed} mips, but its size allows {full}")));
         }
-        let surfaces = u64::from(self.layers) * u64::from(self.mips * self.faces);
-        at_most("the number of surfaces", surfaces, MAX_SURFACES)?;
-        at_most("the texels' size in bytes", self.bytes(format) as u64, MAX_BYTES)
+        let surfaces = self.layers as usize * (self.mips * self.faces) as usize;
+        at_most("the number of surfaces", surfaces, limits::SURFACES)?;
+        Ok(at_most("the texels' size in bytes", self.bytes(format), limits::FILE_BYTES)?)
     }
 
     pub fn mip_size(self, mip: u32) -> UVec3 {

@@ -6,8 +6,8 @@ use glam::{UVec3, Vec3, vec3, vec4};
 use sconce_assets::ies::Profile;
 use sconce_assets::lut::Lut;
 
-const IES: &str = "IESNA:LM-63-2002\n[TEST] Lamp #4\nTILT=NONE\n1 -1 2 3 2 1 2 0 0 0\n1 1 10\n0 45 90\n0 90\n100 50 0\n100 10 0\n";
-const CUBE: &str = "TITLE \"Warm\"\nLUT_3D_SIZE 2\nDOMAIN_MAX 1 2 4\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 0.9 0.8\n";
+pub const IES: &str = "IESNA:LM-63-2002\n[TEST] Lamp #4\nTILT=NONE\n1 -1 2 3 2 1 2 0 0 0\n1 1 10\n0 45 90\n0 90\n100 50 0\n100 10 0\n";
+pub const CUBE: &str = "TITLE \"Warm\"\nLUT_3D_SIZE 2\nDOMAIN_MAX 1 2 4\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 0.9 0.8\n";
 
 fn as_people_save_it(clean: &str) -> [String; 5] {
     [
@@ -74,7 +74,8 @@ fn a_bad_file_is_named_with_its_line() {
         ("c.ies", IES.replace("100 50", "100 50,5"), "line 9: there are more values"),
         ("a.cube", CUBE.replace("0.9", "0,9"), "line 11: expected a number such as 0.5, found \"0,9\""),
         ("b.cube", CUBE.replace("SIZE 2", "SIZE 3"), "line 11: the table ends after 8 of its 27 rows"),
-        ("c.cube", CUBE.replace("SIZE 2", "SIZE 9999"), "line 2: LUT_3D_SIZE must"),
+        ("c.cube", CUBE.replace("SIZE 2", "SIZE 9999"), "line 2: LUT_3D_SIZE is 9999, past the limit of 256"),
+        ("d.cube", CUBE.replace("SIZE 2", "SIZE 1"), "line 2: LUT_3D_SIZE must"),
     ] {
         let path = folder.path().join(name);
         std::fs::write(&path, text).unwrap();

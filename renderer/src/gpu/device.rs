@@ -78,7 +78,7 @@ impl Gpu {
             allocation_sizes: AllocationSizes::new(128 << 20, 16 << 20),
         })
         .map_err(|error| Error::NoDevice(error.to_string()))?;
-        let cache = Cache(options.cache_dir.as_ref().map(|folder| folder.join("gpu")));
+        let cache = Cache::new(options.cache_dir.as_ref().map(|folder| folder.join("gpu")));
         let bindless = Bindless::new(&device.0)?;
         let layout = Layout::new(&device.0, &bindless, &cache, &adapter.info)?;
         let gpu = Self {

@@ -76,7 +76,7 @@ impl DeviceInfo {
 }
 
 impl Gpu {
-    /// Writes the pipeline cache to disk, if it has grown.
+    /// Writes the pipeline cache to disk, if it has grown, and keeps the folder within its limit.
     pub(crate) fn save_pipeline_cache(&self) {
         if self.layout.cache_grew.swap(false, Relaxed) {
             // SAFETY: a plain query; the cache is internally synchronised.
@@ -84,6 +84,7 @@ impl Gpu {
                 self.cache.write(&self.layout.cache_name, &bytes);
             }
         }
+        self.cache.trim();
     }
 }
 

@@ -37,7 +37,7 @@ fn number(text: &str) -> Result<f32, String> {
 
 impl Tweak {
     /// `None` if the line declares none.
-    pub(super) fn parse(file: &str, line: &str) -> Option<Result<Self, String>> {
+    pub fn parse(file: &str, line: &str) -> Option<Result<Self, String>> {
         let (code, comment) = line.split_once("//")?;
         let options = comment.trim_start().strip_prefix("@tweak")?;
         (!code.trim().is_empty()).then(|| Self::declared(file, code, options))

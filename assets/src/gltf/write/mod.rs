@@ -58,11 +58,16 @@ struct Writer {
     binary: Vec<u8>,
 }
 
-/// The value at a JSON pointer, made if need be.
+/// The value at a JSON pointer, made if need be, in place of anything on the way that is no object.
 fn place<'a>(object: &'a mut Value, pointer: &str) -> &'a mut Value {
     pointer.split('/').skip(1).fold(object, |value, key| match key.parse::<usize>() {
         Ok(index) => &mut value[index],
-        Err(_) => &mut value[key],
+        Err(_) => {
+            if !value.is_object() {
+                *value = Value::Null;
+            }
+            &mut value[key]
+        }
     })
 }
 

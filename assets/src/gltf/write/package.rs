@@ -12,8 +12,9 @@ use crate::gltf::error::{Cause, Result};
 use crate::gltf::material_fields::{FACTORS, SPECULAR_GLOSSINESS, TEXTURES, UNLIT, applies};
 use crate::gltf::materials::ALPHA_MODES;
 use crate::gltf::schema::Whole;
-use crate::gltf::uri::Location;
+use crate::gltf::uri::Base;
 use crate::light::Light;
+use crate::limits;
 use crate::material::{Binding, Material};
 use crate::model::Camera;
 use crate::texture::Texture;
@@ -63,9 +64,15 @@ impl Package {
     pub fn include(&mut self, file: &[u8], folder: &Path) -> Result<Included, Cause> {
         let (text, chunk) = document::split(file)?;
         let parsed = document::parse(text, &mut Vec::new())?;
-        let buffers = Buffers::read(&parsed, chunk, folder, &mut Vec::new())?;
+        let base = Base::new(folder);
+        let buffers = Buffers::read(&parsed, chunk, &base, &mut Vec::new())?;
         let mut root: Value =
             serde_json::from_str(String::from_utf8_lossy(text).trim_matches(['\u{feff}', '\0']))?;
+        renumber::check_objects(&mut root)?;
+        // Views may overlap, and each is copied.
+        let views = (0..parsed.views.len()).flat_map(|index| buffers.view(Whole(index))).map(<[u8]>::len);
+        let size = limits::total(views.chain([self.writer.binary.len()]));
+        limits::at_most("the size of its buffer views", size, limits::FILE_BYTES)?;
         renumber::whole_numbers(&mut root);
         take(&mut root, "/buffers");
 
@@ -87,7 +94,7 @@ impl Package {
         for (index, uri) in
             parsed.images.iter().enumerate().filter_map(|(index, image)| Some((index, image.uri.as_ref()?)))
         {
-            match Location::new(uri, folder).and_then(|location| location.read()) {
+            match base.locate(uri).and_then(|location| location.read()) {
                 Ok(bytes) => {
                     let view = self.writer.view(&bytes);
                     let image = &mut self.writer.root["images"][first_image + index];

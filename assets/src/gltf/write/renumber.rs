@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::package::take;
 use super::place;
+use crate::gltf::error::{Result, ensure};
 use crate::gltf::material_fields::TEXTURES;
 
 const LIGHTS: &str = "/extensions/KHR_lights_punctual/lights";
@@ -86,6 +87,19 @@ fn places(array: &str, listed: &[&str]) -> Vec<String> {
         .filter(|_| array == "/textures")
         .map(|(pointer, _)| format!("materials/*{pointer}/index"));
     listed.iter().map(|path| path.to_string()).chain(of_materials).collect()
+}
+
+/// The reader passes over some values of the wrong type that could not be changed here.
+pub fn check_objects(root: &mut Value) -> Result<()> {
+    ensure!(root.is_object() && root["asset"].is_object(), "it is not a JSON object with an asset");
+    let elements = REFERENCES.iter().map(|(array, _)| format!("{}/*", &array[1..]));
+    let others = ["scenes/*", "meshes/*/primitives/*", "meshes/*/primitives/*/attributes"];
+    for path in elements.chain(others.map(String::from)) {
+        let mut are_objects = true;
+        each_at(root, &path, |value| are_objects &= value.is_object());
+        ensure!(are_objects, "{path} must be a JSON object");
+    }
+    Ok(())
 }
 
 /// JSON may write the index 2 as 2.0.

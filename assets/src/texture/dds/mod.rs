@@ -42,10 +42,21 @@ struct Header10 {
     alpha_mode: u32,
 }
 
+fn headers(bytes: &[u8], start: &mut usize) -> Result<(Header, Option<Header10>), Error> {
+    let header: Header = take(bytes, start)?;
+    Ok((header, header.pixel_format.is_dx10().then(|| take(bytes, start)).transpose()?))
+}
+
+pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
+    let ((header, dx10), about) = (headers(start, &mut 0).ok()?, &mut Description::default());
+    let shape = shape(&header, dx10, about);
+    let possible = Shape { mips: shape.mips.min(shape.full_mips()), ..shape };
+    Some((possible, header.pixel_format.interpret(dx10, about).ok()?.format))
+}
+
 pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
     let mut start = 0;
-    let header: Header = take(&bytes, &mut start)?;
-    let dx10 = header.pixel_format.is_dx10().then(|| take::<Header10>(&bytes, &mut start)).transpose()?;
+    let (header, dx10) = headers(&bytes, &mut start)?;
     about.container = if dx10.is_some() { "DDS (DX10 header)" } else { "DDS" }.into();
     let claimed = shape(&header, dx10, about);
     about.set_shape(claimed);
@@ -68,7 +79,7 @@ pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, E
         _ => return Ok(texture),
     };
     about.notes.push(note.into());
-    Ok(texture)
+    texture
 }
 
 fn take<T: bytemuck::Pod>(bytes: &[u8], start: &mut usize) -> Result<T, Error> {
@@ -108,12 +119,12 @@ fn shape(header: &Header, dx10: Option<Header10>, about: &mut Description) -> Sh
 }
 
 /// For the few encodings that no sampler undoes.
-fn rewritten(texture: &Texture, change: impl Fn([u8; 4]) -> [u8; 4] + Sync) -> Texture {
-    let mut texture = Texture { swizzle: Channel::RGBA, ..texture.expanded(false) };
+fn rewritten(texture: &Texture, change: impl Fn([u8; 4]) -> [u8; 4] + Sync) -> Result<Texture, Error> {
+    let mut texture = Texture { swizzle: Channel::RGBA, ..texture.expanded_within_limit()? };
     if let (Format::RGBA8, Data::Bytes(bytes)) = (texture.format, &mut texture.data) {
         bytes.as_chunks_mut().0.par_iter_mut().for_each(|texel| *texel = change(*texel));
     }
-    texture
+    Ok(texture)
 }
 
 fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {

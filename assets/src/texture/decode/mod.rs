@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::format::Codec;
 use super::{Channel, Data, Error, Format, Pixels, Texture};
+use crate::limits;
 
 /// What a decoder can write: it hands over bytes or floats, whichever its format holds.
 pub(super) trait Texel: Pod + Send {
@@ -64,15 +65,7 @@ impl Texture {
     /// With `srgb`, values that end up as floats are made linear, since a sampler will not do it.
     pub fn expanded(&self, srgb: bool) -> Self {
         let srgb = srgb && !self.format.is_linear_only();
-        let bits = self.format.bits();
-        let half_holds_it = bits <= 11 || srgb || (bits == 16 && self.format.is_float());
-        let format = if bits <= 8 && !self.format.is_linear_only() {
-            Format::RGBA8
-        } else if half_holds_it && self.format.numeric != super::format::Numeric::Fixed5 {
-            Format::RGBA16F
-        } else {
-            Format::RGBA32F
-        };
+        let format = self.expanded_format(srgb);
         let length = self.shape().bytes(format);
         let data = match format {
             Format::RGBA8 => Data::Bytes(self.decode_all::<_, [u8; 4]>(length)),
@@ -82,6 +75,24 @@ impl Texture {
         };
         let packed = Self::packed(format, self.shape(), data);
         Self { srgb: packed.srgb.or(self.srgb), swizzle: self.swizzle, ..packed }
+    }
+
+    /// [`Self::expanded`], for a reader that must change the texels: blocks grow up to 72 times.
+    pub(super) fn expanded_within_limit(&self) -> Result<Self, Error> {
+        self.shape().check(self.expanded_format(false))?;
+        Ok(self.expanded(false))
+    }
+
+    fn expanded_format(&self, srgb: bool) -> Format {
+        let bits = self.format.bits();
+        let half_holds_it = bits <= 11 || srgb || (bits == 16 && self.format.is_float());
+        if bits <= 8 && !self.format.is_linear_only() {
+            Format::RGBA8
+        } else if half_holds_it && self.format.numeric != super::format::Numeric::Fixed5 {
+            Format::RGBA16F
+        } else {
+            Format::RGBA32F
+        }
     }
 
     /// One slice as a sampler would see it through the swizzle, but with no colour conversion.
@@ -97,7 +108,7 @@ impl Texture {
             return Err(Error::NoSuchSurface { what, index, count });
         }
         let count = size.x as usize * size.y as usize;
-        super::error::at_most("the decoded size in bytes", 16 * count as u64, super::MAX_BYTES)?;
+        limits::at_most("the decoded size in bytes", 16 * count, limits::FILE_BYTES)?;
         let mut slices = self.surface(mip, layer, face).chunks(self.format.surface_bytes(size.with_z(1)));
         let mut texels = bytemuck::zeroed_vec(count);
         decode_slice(

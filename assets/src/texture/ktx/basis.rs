@@ -8,12 +8,9 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder, VideoState};
 use rayon::prelude::*;
 
 use super::container::Container;
+use crate::limits::{self, at_most};
 use crate::texture::Channel::{G, One, R};
-use crate::texture::error::at_most;
 use crate::texture::{Data, Description, Error, Format, Shape, Texture};
-
-/// No Basis encoder writes more, and a stream's length says nothing about the size of its image.
-const MAX_STREAM_SIDE: u64 = 16_384;
 
 /// The color models of the data format descriptor.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,8 +74,8 @@ impl Basis {
             _ => {
                 at_most(
                     "the longest side of a Basis texture",
-                    shape.size.max_element().into(),
-                    MAX_STREAM_SIDE,
+                    shape.size.max_element() as usize,
+                    limits::BASIS_STREAM_SIDE,
                 )?;
                 self.streams(bytes, shape)
             }

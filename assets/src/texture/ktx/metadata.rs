@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ktx2::KeyValueDataIterator;
 
-use crate::texture::{Channel, Data, Description, Texture};
+use crate::texture::{Channel, Data, Description, Error, Texture};
 
 /// The values that are text.
 pub(super) fn text(key_values: &[u8]) -> BTreeMap<String, String> {
@@ -16,7 +16,7 @@ pub(super) fn text(key_values: &[u8]) -> BTreeMap<String, String> {
         .collect()
 }
 
-pub(super) fn apply(mut texture: Texture, about: &mut Description) -> Texture {
+pub(super) fn apply(mut texture: Texture, about: &mut Description) -> Result<Texture, Error> {
     let value = |key| about.metadata.get(key).map_or("", String::as_str);
     let channel = |letter| Channel::ALL.into_iter().find(|channel| channel.letter() == letter);
     let swizzle: Option<Vec<_>> = value("KTXswizzle").chars().map(channel).collect();
@@ -27,13 +27,13 @@ pub(super) fn apply(mut texture: Texture, about: &mut Description) -> Texture {
     let backwards = ['l', 'u', 'o'].map(|direction| value("KTXorientation").contains(direction));
     if backwards.contains(&true) {
         about.notes.push("flipped to put the top left texel first".into());
-        texture = flipped(texture, backwards);
+        texture = flipped(texture, backwards)?;
     }
-    texture
+    Ok(texture)
 }
 
-fn flipped(texture: Texture, backwards: [bool; 3]) -> Texture {
-    let texture = if texture.format.block.width > 1 { texture.expanded(false) } else { texture };
+fn flipped(texture: Texture, backwards: [bool; 3]) -> Result<Texture, Error> {
+    let texture = if texture.format.block.width > 1 { texture.expanded_within_limit()? } else { texture };
     let texel = texture.format.block.bytes as usize;
     let mut bytes = Vec::with_capacity(texture.byte_size());
     for (mip, layer, face) in texture.shape().surfaces() {
@@ -49,5 +49,5 @@ fn flipped(texture: Texture, backwards: [bool; 3]) -> Texture {
         }
     }
     let packed = Texture::packed(texture.format, texture.shape(), Data::Bytes(bytes));
-    Texture { srgb: texture.srgb, swizzle: texture.swizzle, ..packed }
+    Ok(Texture { srgb: texture.srgb, swizzle: texture.swizzle, ..packed })
 }

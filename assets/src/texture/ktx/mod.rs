@@ -7,21 +7,32 @@ mod metadata;
 mod overrun;
 
 use glam::UVec3;
-use ktx2::{ColorModel, TransferFunction};
+use ktx2::{ColorModel, Header, TransferFunction};
 
 use super::format::Codec;
 use super::{Description, Error, Format, Shape, Texture};
 use basis::Basis;
 use container::Container;
 
+/// Zero marks an unused dimension, or mips that the reader may generate.
+fn shape(header: &Header) -> Shape {
+    let size = UVec3::new(header.pixel_width, header.pixel_height, header.pixel_depth).max(UVec3::ONE);
+    let (mips, layers) = (header.level_count.max(1), header.layer_count.max(1));
+    Shape { size, mips, layers, faces: header.face_count }
+}
+
+pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
+    let header = Header::from_bytes(start.first_chunk()?).ok().filter(|it| matches!(it.face_count, 1 | 6))?;
+    // Basis files name no format.
+    let format = header.format.map_or(Some(Format::BC7), |it| Some(Format::from_vulkan(it.value())?.0));
+    Some((shape(&header), format?))
+}
+
 pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
     about.container = "KTX2".into();
     let file = Container::parse(&bytes)?;
     let header = file.header;
-    // Zero marks an unused dimension, or mips that the reader may generate.
-    let size = UVec3::new(header.pixel_width, header.pixel_height, header.pixel_depth).max(UVec3::ONE);
-    let (mips, layers) = (header.level_count.max(1), header.layer_count.max(1));
-    let shape = Shape { size, mips, layers, faces: header.face_count };
+    let shape = shape(&header);
     about.set_shape(shape);
     about.supercompression = header.supercompression_scheme.map(|scheme| format!("{scheme:?}"));
     about.metadata = metadata::text(&bytes[file.key_values.clone()]);
@@ -50,7 +61,7 @@ pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, E
         file.read_levels(bytes, format, shape)?
     };
     texture.srgb = texture.srgb.or(srgb);
-    Ok(metadata::apply(texture, about))
+    metadata::apply(texture, about)
 }
 
 /// The format, and whether the file names its sRGB twin.

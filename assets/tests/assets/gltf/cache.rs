@@ -81,6 +81,23 @@ fn a_large_model_is_previewed_until_it_is_cached() {
 }
 
 #[test]
+fn an_entry_of_another_version_is_not_served() {
+    let folder = tempfile::tempdir().unwrap();
+    let (cache, (source, hash, mut geometry)) = (Cache::new(folder.path().into(), 1 << 30), built(32));
+    cache.put(hash, &mut geometry);
+    let path = entries(folder.path()).remove(0);
+    let whole = fs::read(&path).unwrap();
+    for later in [0, 1] {
+        // The version follows its array's length, and the checksum is made to match.
+        let mut body = whole[..whole.len() - 24].to_vec();
+        body[8] += later;
+        let checksum = xxhash_rust::xxh3::xxh3_128(&body).to_le_bytes();
+        fs::write(&path, [&body[..], &1u64.to_le_bytes(), &checksum].concat()).unwrap();
+        assert_eq!(cache.get(hash, &source).is_some(), later == 0);
+    }
+}
+
+#[test]
 fn a_cache_that_cannot_be_written_is_no_error() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let (cache, (source, hash, mut geometry)) = (Cache::new(file.path().join("inside"), 1 << 30), built(32));

@@ -210,3 +210,17 @@ fn a_morph_of_colours_is_reported() {
     json["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": 0, "COLOR_0": 0 }]);
     assert!(open(&json).unwrap().warnings.concat().contains("COLOR_0 does not morph"));
 }
+
+#[test]
+fn a_few_vertices_from_all_over_a_large_array_keep_their_places() {
+    let mut json = square();
+    let positions: Vec<[f32; 3]> = (0..1000).map(|at| [at as f32, (at % 2) as f32, 0.0]).collect();
+    let positions = accessor(&mut json, &positions, FLOAT, "VEC3");
+    let indices = accessor(&mut json, &[999u16, 2, 500], 5123, "SCALAR");
+    *primitive(&mut json) = json!({ "attributes": { "POSITION": positions }, "indices": indices });
+    let geometry = &open(&json).unwrap().geometries[0];
+    let mut corners = geometry.primitives().next().unwrap().map(|at| geometry.positions[at as usize].x);
+    let first = corners.iter().position(|x| *x == 999.0).unwrap();
+    corners.rotate_left(first);
+    assert_eq!(corners, [999.0, 2.0, 500.0]);
+}
