@@ -30,6 +30,8 @@ struct Export<'a> {
     images: BTreeMap<u32, u32>,
     meshes: HashMap<nodes::MeshKey, Option<usize>>,
     area_lights: usize,
+    /// The scene's, once a camera has needed it.
+    radius_m: Option<f64>,
     /// What glTF cannot hold.
     notes: BTreeSet<String>,
 }
@@ -48,8 +50,18 @@ pub fn write(session: &Session, path: &Path) -> Result<Vec<String>> {
     );
 
     let (package, included, originals, materials, images, meshes, notes) = Default::default();
-    let mut export =
-        Export { session, package, included, originals, materials, images, meshes, area_lights: 0, notes };
+    let mut export = Export {
+        session,
+        package,
+        included,
+        originals,
+        materials,
+        images,
+        meshes,
+        area_lights: 0,
+        radius_m: None,
+        notes,
+    };
     export.include_models()?;
     export.write_materials()?;
     let roots = export.write_nodes();
@@ -65,6 +77,8 @@ pub fn write(session: &Session, path: &Path) -> Result<Vec<String>> {
 impl Export<'_> {
     fn include_models(&mut self) -> Result<()> {
         let tree = self.session.tree();
+        let copied: BTreeSet<Id> =
+            tree.placements().filter(|it| it.origin != it.id).map(|it| it.origin).collect();
         for placement in tree.placements().filter(|it| it.origin == it.id) {
             let model = &placement.source.model;
             let included = match self
@@ -91,7 +105,7 @@ impl Export<'_> {
                 }
                 None => self.package.include(&gltf::write(model)?, Path::new(""))?,
             };
-            if tree.placements().any(|copy| copy.origin == placement.id && copy.id != placement.id) {
+            if copied.contains(&placement.id) {
                 let nodes = included.nodes.clone().map(|node| self.package.json()["nodes"][node].clone());
                 self.originals.insert(placement.id, nodes.collect());
             }

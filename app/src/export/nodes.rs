@@ -169,35 +169,41 @@ impl Export<'_> {
             return *known;
         }
 
-        let mut mesh = self.package.json()["meshes"][original].clone();
-        let in_file = mesh["primitives"].as_array().cloned().unwrap_or_default();
+        // Each of thousands of parts may come here, so nothing is copied or searched for all of them.
+        let in_file =
+            self.package.json()["meshes"][original]["primitives"].as_array().map_or(&[][..], |it| it);
+        let is_whole = !is_cut && parts.len() == source.parts(spot.node).len();
+        let is_default = is_whole && in_file.iter().any(|primitive| primitive.get("material").is_none());
+        // Primitives with nothing to draw have no part, and then the two lists do not line up.
+        let lines_up = in_file.len() == source.parts(spot.node).len();
         let is_unchanged = |(part, material): &(u32, Option<usize>)| {
             let own = Item::Material(placement.origin, source.parts(spot.node)[*part as usize].material);
-            let is_default = in_file.iter().any(|primitive| primitive.get("material").is_none());
             self.materials.get(&own) == Some(material) && !(is_default && self.is_new_default(own))
         };
-        let written =
-            if !is_cut && parts.len() == source.parts(spot.node).len() && parts.iter().all(is_unchanged) {
-                Some(original)
-            } else {
-                // Primitives with nothing to draw have no part, and then the two lists do not line up.
-                let lines_up = in_file.len() == source.parts(spot.node).len();
-                let primitive = |(part, (index, material)): (&Spot, &(u32, Option<usize>))| {
-                    let geometry = &stage.scene.geometries[placement.drawn(*part)?.0 as usize];
-                    let mut primitive = match geometry.primitive_count {
-                        0 => return None,
-                        _ if lines_up && !is_cut => in_file[*index as usize].clone(),
-                        _ => self.package.add_geometry(geometry),
-                    };
-                    set(&mut primitive, "material", material.map(Into::into));
-                    Some(primitive)
+        let written = if is_whole && parts.iter().all(is_unchanged) {
+            Some(original)
+        } else {
+            let primitive = |(part, (index, material)): (&Spot, &(u32, Option<usize>))| {
+                let geometry = &stage.scene.geometries[placement.drawn(*part)?.0 as usize];
+                let mut primitive = match geometry.primitive_count {
+                    0 => return None,
+                    _ if lines_up && !is_cut => {
+                        self.package.json()["meshes"][original]["primitives"][*index as usize].clone()
+                    }
+                    _ => self.package.add_geometry(geometry),
                 };
-                let primitives: Vec<Value> = kept.iter().zip(&parts).filter_map(primitive).collect();
-                (!primitives.is_empty()).then(|| {
-                    mesh["primitives"] = json!(primitives);
-                    self.package.push("/meshes", mesh)
-                })
+                set(&mut primitive, "material", material.map(Into::into));
+                Some(primitive)
             };
+            let primitives: Vec<Value> = kept.iter().zip(&parts).filter_map(primitive).collect();
+            (!primitives.is_empty()).then(|| {
+                let fields = self.package.json()["meshes"][original].as_object().into_iter().flatten();
+                let others = fields.filter(|(key, _)| *key != "primitives");
+                let mut mesh: Value = others.map(|(key, value)| (key, value.clone())).collect();
+                mesh["primitives"] = Value::Array(primitives);
+                self.package.push("/meshes", mesh)
+            })
+        };
         self.meshes.extend((!is_cut).then_some((key, written)));
         written
     }

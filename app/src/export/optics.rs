@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::Export;
 use super::nodes::set_extension;
-use crate::document::Kind;
 use crate::document::keys::{FOV, ORTHO_HEIGHT};
 use crate::stage::{Class, Item, lights};
 
@@ -16,10 +15,8 @@ impl Export<'_> {
     /// Whether an item is the sun that any file with no lights gets anyway.
     pub(super) fn is_only_default_sun(&self, item: Item) -> bool {
         let document = self.session.document();
-        let is_default = |(id, entry): (_, &_)| Item::Entry(id) == item && *entry == lights::default_sun();
-        matches!(item, Item::Entry(_))
-            && document.of_kind(Kind::Light).any(is_default)
-            && self.session.stage().lights(document).count() == 1
+        matches!(item, Item::Entry(id) if document.get(id) == Some(&lights::default_sun()))
+            && self.session.stage().lights(document).take(2).count() == 1
     }
 
     /// Gives a node the light that its item now has, if that is not the file's.
@@ -60,7 +57,8 @@ impl Export<'_> {
         }
         let view = tree.camera(document, item);
         let near_m = view.near_m.unwrap_or_else(|| {
-            (self.session.stage().scene.bounds().radius() as f32 * 1e-3).clamp(1e-6, 0.05)
+            let radius_m = self.radius_m.get_or_insert_with(|| self.session.stage().scene.bounds().radius());
+            (*radius_m as f32 * 1e-3).clamp(1e-6, 0.05)
         });
         let camera = Camera {
             name: self.session.item_name(item),

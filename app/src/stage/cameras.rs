@@ -48,7 +48,8 @@ impl Tree {
             nodes.retain(|node| placement.holds(Spot::node(*node)));
             cameras.extend(nodes.into_iter().map(|node| placement.item(Spot::node(node))));
         }
-        cameras.retain(|item| self.exists(document, *item));
+        let mut exists = self.existing(document);
+        cameras.retain(|item| exists(*item));
         cameras
     }
 

@@ -1,13 +1,9 @@
 //! Works out what each entry refers to, and reports those that refer to something that is gone.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
-use super::motion::Motion;
-use super::placement::HIDDEN;
-use super::{Item, Library, Need, Placement, Spot, Stage, Tree};
-use crate::document::keys::{COPY_OF, EXCLUDES, MATERIAL, MODEL, NODE, PARENT, PART, PIECE, SOLO, VARIANT};
+use super::{Item, Library, Need, Spot, Stage, Tree};
+use crate::document::keys::{EXCLUDES, MATERIAL, MODEL, NODE, PARENT, PART, PIECE, SOLO};
 use crate::document::material_keys::{COPY, SOURCE};
 use crate::document::{Document, Entry, Id, Kind};
 
@@ -46,8 +42,9 @@ pub(super) struct Links {
     pub problems: Vec<Problem>,
 }
 
-struct Linker<'a> {
-    document: &'a Document,
+pub(super) struct Linker<'a> {
+    pub document: &'a Document,
+    first_model: Option<Id>,
     handles: FxHashMap<&'a str, Vec<Id>>,
     problems: Vec<Problem>,
 }
@@ -57,16 +54,21 @@ impl<'a> Linker<'a> {
         let mut handles: FxHashMap<&str, Vec<Id>> = FxHashMap::default();
         document.entries().for_each(|(id, entry)| handles.entry(entry.handle()).or_default().push(id));
         handles.values_mut().for_each(|ids| ids.sort_by_key(|id| document.get(*id).map(Entry::precedence)));
-        Self { document, handles, problems: Vec::new() }
+        let first_model = document.of_kind(Kind::Model).next().map(|(id, _)| id);
+        Self { document, first_model, handles, problems: Vec::new() }
     }
 
-    fn report(&mut self, entry: Id, message: String) {
+    pub fn report(&mut self, entry: Id, message: String) {
         self.problems.push(Problem { entry, message });
     }
 
-    fn follow(&mut self, from: Id, handle: &str, kinds: &[Kind]) -> Option<Id> {
+    pub fn find(&self, handle: &str, kinds: &[Kind]) -> Option<Id> {
         let fits = |id: &&Id| self.document.get(**id).is_some_and(|entry| kinds.contains(&entry.kind));
-        let found = self.handles.get(handle).and_then(|ids| ids.iter().find(fits)).copied();
+        self.handles.get(handle)?.iter().find(fits).copied()
+    }
+
+    pub fn follow(&mut self, from: Id, handle: &str, kinds: &[Kind]) -> Option<Id> {
+        let found = self.find(handle, kinds);
         if found.is_none() {
             self.report(from, format!("there is no {} called '{handle}'", kinds[0].word()));
         }
@@ -74,13 +76,13 @@ impl<'a> Linker<'a> {
     }
 
     fn model_of(&mut self, id: Id, entry: &Entry) -> Option<Id> {
-        match self.document.of_kind(Kind::Model).next() {
-            Some((first, _)) if !entry.values.has(MODEL) => Some(first),
+        match self.first_model {
+            Some(first) if !entry.values.has(MODEL) => Some(first),
             _ => self.follow(id, entry.values.text(MODEL), &[Kind::Model]),
         }
     }
 
-    fn lost(&mut self, id: Id, entry: &Entry, model: Id) {
+    pub fn lost(&mut self, id: Id, entry: &Entry, model: Id) {
         let marks =
             [NODE, PART, PIECE, SOURCE].into_iter().filter_map(|key| Some((key, entry.values.mark(key)?)));
         let words: Vec<String> = marks
@@ -171,14 +173,14 @@ impl Stage {
             stale.extend(self.cut(run[0].0, run.iter().map(|it| it.1)));
         }
 
+        let mut exists = self.tree.existing(document);
         for (&item, &index) in &self.lights {
-            if !self.tree.exists(document, item) && self.scene.lights[index as usize].light.intensity != 0.0 {
+            if !exists(item) && self.scene.lights[index as usize].light.intensity != 0.0 {
                 self.scene.lights.edit(index).light.intensity = 0.0;
             }
         }
         let is_solo = |(id, entry): (Id, &Entry)| {
-            entry.values.switch(SOLO)
-                && self.tree.target(id).is_some_and(|item| self.tree.exists(document, item))
+            entry.values.switch(SOLO) && self.tree.target(id).is_some_and(&mut exists)
         };
         let any_solo = document.of_kind(Kind::Light).any(is_solo);
         if std::mem::replace(&mut self.any_solo, any_solo) != any_solo {
@@ -193,81 +195,11 @@ impl Stage {
             return Vec::new();
         };
         let parts = placement.split(&mut self.scene, pieces.clone());
-        let new = pieces.filter(|piece| parts.contains(&Spot { piece: None, ..*piece }));
+        let new = pieces.filter(|piece| parts.binary_search(&Spot { piece: None, ..*piece }).is_ok());
         new.chain(parts.iter().copied())
             .filter(|spot| placement.holds(*spot))
             .map(|spot| placement.item(spot))
             .collect()
-    }
-
-    /// Gives each model a placement, originals first, and hides the placements that no model has now.
-    fn place_models(&mut self, linker: &mut Linker, library: &Library) -> Vec<Item> {
-        let old = std::mem::take(&mut self.tree.live);
-        let mut models: Vec<_> = linker.document.of_kind(Kind::Model).collect();
-        models.sort_by_key(|(_, entry)| entry.values.has(COPY_OF));
-        let mut stale = Vec::new();
-        for (id, entry) in models {
-            let Some(at) = self.placement_for(linker, library, id, entry) else { continue };
-            let placement = &mut self.tree.placements[at];
-            let wanted = entry.values.text(VARIANT);
-            placement.variant =
-                placement.source.model.variants.iter().position(|it| it == wanted).map(|it| it as u32);
-            if placement.variant.is_none() && !wanted.is_empty() {
-                linker.report(id, format!("'{}' has no variant '{wanted}'", entry.name()));
-            }
-            if old.get(&id) != Some(&at) {
-                placement.motion = Motion::new(&placement.source.model, self.moment.as_ref());
-                let materials =
-                    (0..placement.source.model.materials.len() as u32).filter(|_| placement.origin == id);
-                stale.extend(materials.map(|index| Item::Material(id, index)).chain([Item::Entry(id)]));
-            }
-            self.tree.live.insert(id, at);
-        }
-        for (id, at) in old.into_iter().filter(|(id, at)| self.tree.live.get(id) != Some(at)) {
-            let placement = &self.tree.placements[at];
-            for index in placement.all_pieces().flat_map(|(_, run)| run).chain(placement.instances.clone()) {
-                *self.scene.instances.edit(index) = HIDDEN;
-            }
-            // Its node numbers mean nothing in whatever takes its place.
-            for (_, index) in
-                self.lights.extract_if(.., |item, _| matches!(item, Item::Object(model, _) if *model == id))
-            {
-                self.scene.lights.edit(index).light.intensity = 0.0;
-            }
-        }
-        stale
-    }
-
-    fn placement_for(
-        &mut self,
-        linker: &mut Linker,
-        library: &Library,
-        id: Id,
-        entry: &Entry,
-    ) -> Option<usize> {
-        let origin = if entry.values.has(COPY_OF) {
-            let named =
-                self.tree.placement(linker.follow(id, entry.values.text(COPY_OF), &[Kind::Model])?)?;
-            Some(self.tree.placement(named.origin)?)
-        } else {
-            None
-        };
-        let source = origin.map(|origin| &origin.source).or_else(|| library.source(entry))?;
-        let origin_id = origin.map_or(id, |origin| origin.id);
-        let root = source.find(&entry.values);
-        if root.is_none() && entry.values.has(NODE) {
-            linker.lost(id, entry, origin_id);
-            return None;
-        }
-        let same = |it: &Placement| {
-            (it.id, it.origin, it.root) == (id, origin_id, root) && Arc::ptr_eq(&it.source, source)
-        };
-        if let Some(at) = self.tree.placements.iter().position(same) {
-            return Some(at);
-        }
-        let placement = Placement::new(&mut self.scene, id, source.clone(), origin, root);
-        self.tree.placements.push(placement);
-        Some(self.tree.placements.len() - 1)
     }
 }
 
@@ -318,7 +250,12 @@ impl Tree {
                 link.material = linker.material(self, id, entry);
             }
             // Every new parent starts as the root, so the hierarchy has no cycle at any step.
-            if parent.is_some_and(|parent| self.lineage(parent).any(|above| above == item)) {
+            // An entry with nothing under it can close none, which spares a long chain the climb.
+            let is_leaf = item == Item::Entry(id)
+                && entry.kind != Kind::Model
+                && !self.links.adopted.contains_key(&item);
+            let is_cycle = |parent| parent == item || (!is_leaf && self.lineage(parent).any(|it| it == item));
+            if parent.is_some_and(is_cycle) {
                 linker.report(id, format!("'{}' cannot be under itself", entry.handle()));
             } else {
                 link.parent = parent.or(link.parent);

@@ -10,6 +10,7 @@ mod library;
 pub mod lights;
 mod links;
 mod materials;
+mod models;
 mod motion;
 mod pieces;
 mod place;
@@ -163,10 +164,8 @@ impl Stage {
 
     /// Every light in the scene, with its index there: the document's own, then the models'.
     pub fn lights(&self, document: &Document) -> impl Iterator<Item = (Item, u32)> {
-        self.lights
-            .iter()
-            .map(|(item, index)| (*item, *index))
-            .filter(|(item, _)| self.tree.exists(document, *item))
+        let mut exists = self.tree.existing(document);
+        self.lights.iter().map(|(item, index)| (*item, *index)).filter(move |(item, _)| exists(*item))
     }
 
     /// Marks the instances under these items for the selection outline.

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, DAffine3};
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sconce_assets::animation::{Animation, Pose};
 use sconce_assets::model::Model;
 
@@ -38,9 +39,10 @@ pub fn posed<T>(list: &[(u32, T)], index: u32) -> Option<&T> {
 }
 
 fn animations(model: &Model) -> impl Iterator<Item = (String, &Animation)> {
-    model.animations.iter().enumerate().map(|(at, animation)| {
+    let mut taken = FxHashSet::default();
+    model.animations.iter().enumerate().map(move |(at, animation)| {
         let name = &animation.name;
-        let is_own = !name.is_empty() && model.animations[..at].iter().all(|earlier| earlier.name != *name);
+        let is_own = !name.is_empty() && taken.insert(name);
         (
             if is_own {
                 name.clone()
@@ -95,12 +97,12 @@ impl Tree {
     /// The names of the animations on offer, each with its length in seconds.
     pub fn animations(&self) -> Vec<(String, f32)> {
         let mut all: Vec<(String, f32)> = Vec::new();
+        let mut places = FxHashMap::default();
         let originals = self.placements().filter(|it| it.origin == it.id);
         for (name, animation) in originals.flat_map(|it| animations(&it.source.model)) {
-            match all.iter_mut().find(|(held, _)| *held == name) {
-                Some((_, length_s)) => *length_s = length_s.max(animation.duration_s()),
-                None => all.push((name, animation.duration_s())),
-            }
+            let at = *places.entry(name.clone()).or_insert(all.len());
+            all.extend((at == all.len()).then_some((name, 0.0)));
+            all[at].1 = all[at].1.max(animation.duration_s());
         }
         if all.len() > 1 && all.iter().all(|(name, _)| name != ALL_ANIMATIONS) {
             all.push((ALL_ANIMATIONS.into(), all.iter().map(|it| it.1).fold(0.0, f32::max)));

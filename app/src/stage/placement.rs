@@ -62,11 +62,7 @@ impl Placement {
         origin: Option<&Self>,
         root: Option<Spot>,
     ) -> Self {
-        let nodes = match root {
-            None => 0..source.model.nodes.len() as u32,
-            Some(Spot { node, part: None, .. }) => node..source.node(node).subtree_end,
-            Some(Spot { node, .. }) => node..node + 1,
-        };
+        let nodes = source.nodes_from(root);
         Self {
             id,
             origin: origin.map_or(id, |origin| origin.id),
@@ -74,10 +70,7 @@ impl Placement {
             base: origin.map_or_else(|| scene.add_resources(&source.model), |origin| origin.base),
             variant: None,
             motion: Motion::new(&source.model, None),
-            instances: reserve(
-                scene,
-                source.instances_before(nodes.end) - source.instances_before(nodes.start),
-            ),
+            instances: reserve(scene, source.instance_count(&nodes)),
             nodes,
             source,
             splits: FxHashMap::default(),

@@ -1,6 +1,7 @@
 //! A model as read from its file, with the indexes that editing needs. Each is built when first asked for.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
@@ -85,6 +86,19 @@ impl Source {
 
     pub fn instances_before(&self, node: u32) -> u32 {
         self.first_instance[node as usize]
+    }
+
+    /// The nodes of a copy that starts at `root`, or all of them.
+    pub fn nodes_from(&self, root: Option<Spot>) -> Range<u32> {
+        match root {
+            None => 0..self.model.nodes.len() as u32,
+            Some(Spot { node, part: None, .. }) => node..self.node(node).subtree_end,
+            Some(Spot { node, .. }) => node..node + 1,
+        }
+    }
+
+    pub fn instance_count(&self, nodes: &Range<u32>) -> u32 {
+        self.instances_before(nodes.end) - self.instances_before(nodes.start)
     }
 
     /// The node and part of an instance.
@@ -227,7 +241,8 @@ impl Source {
     }
 
     pub fn find(&self, marks: &Record) -> Option<Spot> {
-        let mut spot = Spot::node(self.node_index().find(marks.mark(NODE)?)?);
+        let node = marks.mark(NODE)?;
+        let mut spot = Spot::node(self.node_index().find(node)?);
         if let Some(mark) = marks.mark(PART) {
             spot.part = Some(self.part_index(spot.node)?.find(mark)?);
         }

@@ -113,14 +113,40 @@ impl Tree {
         matches!(item, Item::Material(..)) || Self::kind(document, item) == Some(Kind::Material)
     }
 
-    pub fn exists(&self, document: &Document, item: Item) -> bool {
-        let present = match item {
+    fn is_present(&self, item: Item) -> bool {
+        match item {
             Item::Root => true,
             Item::Entry(id) => self.target(id) == Some(item),
             Item::Object(model, spot) => self.placement(model).is_some_and(|it| it.holds(spot)),
             Item::Material(model, _) => self.placement(model).is_some(),
-        };
-        present && !self.inherits(document, item, DELETED)
+        }
+    }
+
+    pub fn exists(&self, document: &Document, item: Item) -> bool {
+        self.is_present(item) && !self.inherits(document, item, DELETED)
+    }
+
+    /// [`Self::exists`], to ask of many items.
+    pub fn existing(&self, document: &Document) -> impl FnMut(Item) -> bool {
+        let is_deleted = move |item| self.edits(document, item).switch(DELETED);
+        let mut under_deleted = self.under_any(is_deleted);
+        move |item| self.is_present(item) && !is_deleted(item) && !under_deleted(item)
+    }
+
+    /// Tells whether anything above an item passes a test. It climbs no way twice, so asking of every
+    /// item of a deep chain takes no longer than of a flat list.
+    pub fn under_any(&self, test: impl Fn(Item) -> bool) -> impl FnMut(Item) -> bool {
+        let (mut known, mut way) = (FxHashMap::default(), Vec::new());
+        move |item| {
+            let found = self.lineage(item).skip(1).find_map(|above| {
+                known.get(&above).copied().or_else(|| {
+                    way.push(above);
+                    test(above).then_some(true)
+                })
+            });
+            known.extend(way.drain(..).map(|above| (above, found == Some(true))));
+            found == Some(true)
+        }
     }
 
     /// Whether a switch is on for the item or anything above it.
@@ -156,11 +182,8 @@ impl Tree {
     /// Those of the items that lie under none of the others.
     pub fn topmost(&self, items: &[Item]) -> Vec<Item> {
         let all: FxHashSet<Item> = items.iter().copied().collect();
-        items
-            .iter()
-            .copied()
-            .filter(|item| !self.lineage(*item).skip(1).any(|above| all.contains(&above)))
-            .collect()
+        let mut is_under = self.under_any(|above| all.contains(&above));
+        items.iter().copied().filter(|item| !is_under(*item)).collect()
     }
 
     /// Appends an item's children: parts or pieces, then nodes, then what the document put there.
