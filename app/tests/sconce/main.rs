@@ -9,9 +9,11 @@ mod editing;
 mod editor;
 mod export;
 mod fixture;
+mod fuzzing;
 mod image_commands;
 #[cfg(target_os = "linux")]
 mod installing;
+mod limits;
 mod mishaps;
 mod random_edits;
 mod sample_models;

@@ -1,8 +1,7 @@
 //! Faulty files give errors that name the fault, and never a panic.
 
-use sconce_assets::animation::Pose;
-
 use super::*;
+use crate::fuzzing::targets::{self, use_model};
 
 #[test]
 fn each_fault_is_named() {
@@ -71,16 +70,6 @@ fn missing_empty_truncated_and_cancelled_files_are_errors() {
     assert!(gltf::load(file.path(), &LoadOptions::default(), &progress).unwrap_err().is_cancelled());
 }
 
-/// Uses a model as the editor would, following its indices.
-fn exercise(model: &Model) {
-    assert!(model.geometries.iter().all(|geometry| geometry.is_sound()));
-    assert!(model.instances().all(|(primitive, _)| (primitive.material as usize) < model.materials.len()));
-    for animation in &model.animations {
-        Pose::new(model, animation, 2.0).place(&model.nodes, &mut model.model_from_nodes());
-    }
-    gltf::write(model).unwrap();
-}
-
 #[test]
 fn no_change_to_one_value_causes_a_panic() {
     fn pointers(value: &Value, prefix: &str, all: &mut Vec<String>) {
@@ -105,7 +94,7 @@ fn no_change_to_one_value_causes_a_panic() {
     {
         let mut changed = json.clone();
         *changed.pointer_mut(pointer).unwrap() = value.clone();
-        open(&changed).iter().for_each(exercise);
+        targets::gltf(changed.to_string().as_bytes());
     }
 }
 
@@ -114,6 +103,6 @@ fn no_damage_to_a_glb_causes_a_panic() {
     let (whole, mut random) =
         (gltf::write(&open(&everything()).unwrap()).unwrap(), fastrand::Rng::with_seed(3));
     for _ in 0..1500 {
-        open_bytes(&mutate_bytes(&whole, &mut random)).iter().for_each(exercise);
+        open_bytes(&mutate_bytes(&whole, &mut random)).iter().for_each(use_model);
     }
 }

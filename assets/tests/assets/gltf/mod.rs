@@ -16,7 +16,7 @@ use sconce_assets::model::Model;
 use sconce_assets::progress::Progress;
 use serde_json::{Value, json};
 
-const FLOAT: u32 = 5126;
+pub const FLOAT: u32 = 5126;
 const SHORT: u32 = 5122;
 const UNSIGNED_BYTE: u32 = 5121;
 
@@ -24,18 +24,18 @@ fn load(path: &Path) -> Result<Model, Error> {
     gltf::load(path, &LoadOptions::default(), &Progress::default())
 }
 
-fn open_bytes(bytes: &[u8]) -> Result<Model, Error> {
+pub fn open_bytes(bytes: &[u8]) -> Result<Model, Error> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.gltf");
     std::fs::write(&path, bytes).unwrap();
     load(&path)
 }
 
-fn open(json: &Value) -> Result<Model, Error> {
+pub fn open(json: &Value) -> Result<Model, Error> {
     open_bytes(json.to_string().as_bytes())
 }
 
-fn push(json: &mut Value, list: &str, value: Value) -> usize {
+pub fn push(json: &mut Value, list: &str, value: Value) -> usize {
     let mut values = json[list].as_array().cloned().unwrap_or_default();
     values.push(value);
     json[list] = json!(values);
@@ -46,12 +46,12 @@ fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes))
 }
 
-fn view(json: &mut Value, bytes: &[u8]) -> usize {
+pub fn view(json: &mut Value, bytes: &[u8]) -> usize {
     let buffer = push(json, "buffers", json!({ "uri": data_uri(bytes), "byteLength": bytes.len() }));
     push(json, "bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }))
 }
 
-fn accessor<T: Pod>(json: &mut Value, elements: &[T], component: u32, shape: &str) -> usize {
+pub fn accessor<T: Pod>(json: &mut Value, elements: &[T], component: u32, shape: &str) -> usize {
     let view = view(json, bytemuck::cast_slice(elements));
     push(
         json,
@@ -61,7 +61,7 @@ fn accessor<T: Pod>(json: &mut Value, elements: &[T], component: u32, shape: &st
 }
 
 /// One node with a unit square as a triangle strip. Its positions are accessor 0.
-fn square() -> Value {
+pub fn square() -> Value {
     let mut json = json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
@@ -105,7 +105,7 @@ fn animate(json: &mut Value, pointer: &str, interpolation: &str, values: &[f32])
 }
 
 /// The square with a little of everything: its top edge follows node 2, a child of node 1.
-fn everything() -> Value {
+pub fn everything() -> Value {
     let mut json = square();
     let uvs = accessor(&mut json, &[[0f32, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 0.0]], FLOAT, "VEC2");
     let joints =

@@ -97,7 +97,7 @@ fn no_mutation_of_an_etc1s_file_panics_and_a_false_size_is_refused() {
     for file in files("ktx2/cts_valid", "ktx2").iter().filter(|file| file.to_string_lossy().contains("BLZE"))
     {
         let file = std::fs::read(file).unwrap();
-        (0..500).for_each(|_| damage::exercise(damage::mutated(&file, &mut rng)));
+        (0..500).for_each(|_| crate::fuzzing::targets::use_texture(damage::mutated(&file, &mut rng)));
         let mut boastful = file;
         boastful[20..28].copy_from_slice(bytemuck::bytes_of(&[16_384_u32; 2]));
         assert!(super::refusal(boastful).contains("does not decode to an image of its size"));

@@ -3,8 +3,9 @@ use sconce_assets::texture::Texture;
 
 use super::refusal;
 use super::write::{self, Dds, Ktx, noise, solid_uastc};
+use crate::fuzzing::targets::use_texture;
 
-fn containers() -> Vec<Vec<u8>> {
+pub fn containers() -> Vec<Vec<u8>> {
     let uastc = [solid_uastc([1, 2, 3, 4]); 4];
     vec![
         Dds::fourcc(b"DXT2", [7, 5, 1]).file(&noise(1, 64)),
@@ -22,19 +23,6 @@ fn containers() -> Vec<Vec<u8>> {
             .file(&[&[0xfc, 255, 255, 255, 255, 255, 255, 255, 0, 60, 0, 60, 0, 60, 0, 60]]),
         write::radiance("-Y", &[[1, 2, 3, 130]; 3]),
     ]
-}
-
-/// Reads a file as far as the product would, where that is quick.
-pub fn exercise(file: Vec<u8>) {
-    if let Ok(texture) = Texture::decode(file)
-        && texture.byte_size() < 1 << 16
-    {
-        let last = texture
-            .expanded(true)
-            .pixels(texture.mips - 1, texture.layers - 1, texture.faces - 1, 0)
-            .unwrap();
-        assert_eq!(last.size, texture.mip_size(texture.mips - 1).truncate());
-    }
 }
 
 pub fn mutated(file: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
@@ -65,11 +53,11 @@ fn a_file_cut_anywhere_is_refused() {
 fn no_mutation_panics() {
     let mut rng = fastrand::Rng::with_seed(5);
     for file in containers() {
-        (0..2000).for_each(|_| exercise(mutated(&file, &mut rng)));
+        (0..2000).for_each(|_| use_texture(mutated(&file, &mut rng)));
     }
     for file in [Png, Jpeg, WebP, Tga, OpenExr].map(write::picture) {
-        (0..file.len()).for_each(|length| exercise(file[..length].to_vec()));
-        (0..100).for_each(|_| exercise(mutated(&file, &mut rng)));
+        (0..file.len()).for_each(|length| use_texture(file[..length].to_vec()));
+        (0..100).for_each(|_| use_texture(mutated(&file, &mut rng)));
     }
 }
 

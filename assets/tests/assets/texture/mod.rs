@@ -1,7 +1,7 @@
 //! Texture files that these tests write themselves, and the public corpus.
 
 pub mod corpus;
-mod damage;
+pub mod damage;
 mod dds;
 mod difference;
 mod formats;
