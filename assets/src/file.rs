@@ -9,7 +9,7 @@ use crate::limits::at_most;
 /// Enough to hold a header.
 pub const START_BYTES: usize = 64 << 10;
 
-fn open(path: &Path, most_bytes: usize) -> io::Result<File> {
+pub(crate) fn open(path: &Path, most_bytes: usize) -> io::Result<File> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("not a regular file"));

@@ -3,6 +3,7 @@
 mod accessor;
 mod animations;
 mod buffers;
+mod census;
 mod document;
 mod error;
 mod images;

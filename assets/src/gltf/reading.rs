@@ -8,7 +8,7 @@ use super::buffers::Buffers;
 use super::error::{Result, Within};
 use super::images::{self, Encoded};
 use super::uri::Base;
-use super::{animations, document, materials, meshes, nodes, optics, schema};
+use super::{animations, census, document, materials, meshes, nodes, optics, schema};
 use crate::geometry::Source;
 use crate::model::Model;
 use crate::progress::Progress;
@@ -27,6 +27,7 @@ pub struct Reading {
 pub fn read(path: &Path, scene: Option<usize>, progress: &Progress) -> Result<Reading> {
     progress.begin("Reading the file", 1);
     let mut model = Model { files: vec![path.to_owned()], ..Model::default() };
+    census::check(path)?;
     let (file, base) = (file::read(path, limits::FILE_BYTES)?, Base::new(path.parent().unwrap_or(path)));
     let (json, chunk) = document::split(&file)?;
     let document = document::parse(json, &mut model.warnings)?;

@@ -156,3 +156,26 @@ fn blocks_that_must_be_unpacked_count_as_unpacked() {
     let file = flipped.file(&[&vec![0; 5461 * 1366 * 16]]);
     assert!(Texture::decode(file).unwrap_err().to_string().contains("past the limit"));
 }
+
+#[test]
+fn a_long_file_has_its_objects_counted_as_it_streams_by() {
+    let refusal = |json: String, as_glb: bool| {
+        let header = [u32::from_le_bytes(*b"glTF"), 2, 0, json.len() as u32, 0];
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(
+            &file,
+            [if as_glb { bytemuck::cast_slice(&header) } else { &[][..] }, json.as_bytes()].concat(),
+        )
+        .unwrap();
+        file.as_file().set_len(100 << 20).unwrap();
+        Summary::open(file.path(), &LoadOptions::default()).unwrap_err().to_string()
+    };
+    let many = "0,".repeat(OBJECTS);
+    for as_glb in [false, true] {
+        assert!(refusal(format!(r#"{{"a":"\\","nodes":[{many}0]}}"#), as_glb).contains("so far, is 4194305"));
+    }
+    // Neither what is in a string nor what lies deeper is an object of the file.
+    let sound =
+        format!(r#"{{"a":["\"{many}"],"b":[[{many}0]],"c":[{}],"d":[0,0]}}"#, &many[..many.len() - 1]);
+    assert!(refusal(sound, false).contains("it has no asset.version"));
+}
