@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sconce_assets::{file, limits};
 use sconce_renderer::settings::Settings;
 use sconce_renderer::{Bake, Renderer};
 
@@ -16,7 +17,7 @@ pub fn path(session: &Session) -> Option<PathBuf> {
 /// Hands the saved bake to the renderer. If there is one that cannot be used, it says so.
 pub fn offer(session: &Session, settings: &Settings, renderer: &mut Renderer) {
     let Some(path) = path(session).filter(|path| settings.gi.enabled && path.exists()) else { return };
-    let cause = match std::fs::read(&path).map(|bytes| Bake::from_bytes(&bytes)) {
+    let cause = match file::read(&path, limits::FILE_BYTES).map(|bytes| Bake::from_bytes(&bytes)) {
         Ok(Some(bake)) if bake.is_of(&session.stage().scene, settings) => return renderer.offer_bake(bake),
         Ok(Some(_)) => "the scene has changed since".into(),
         Ok(None) => "it is damaged, or from another version".into(),

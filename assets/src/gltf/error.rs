@@ -13,12 +13,6 @@ pub struct Error {
     pub cause: Cause,
 }
 
-impl Error {
-    pub fn is_cancelled(&self) -> bool {
-        matches!(self.cause, Cause::Cancelled(_))
-    }
-}
-
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Cause {
     #[error("{0}")]

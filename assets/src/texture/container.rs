@@ -15,9 +15,9 @@ pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, E
     } else if bytes.starts_with(radiance::MAGIC) {
         radiance::read(&bytes, about)
     } else if bytes.starts_with(open_exr::MAGIC) {
-        open_exr::read(&bytes, about)
+        open_exr::read(bytes, about)
     } else {
-        picture::read(&bytes, about)
+        picture::read(bytes, about)
     }
 }
 

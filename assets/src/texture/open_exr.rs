@@ -21,9 +21,9 @@ pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
     Some((flat(meta.headers.first()?.shared_attributes.display_window.size), Format::RGBA32F))
 }
 
-pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {
+pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
     about.container = "EXR".into();
-    let meta = MetaData::read_from_buffered(bytes, false).map_err(Error::damaged)?;
+    let meta = MetaData::read_from_buffered(&bytes[..], false).map_err(Error::damaged)?;
     let header = meta.headers.first().ok_or_else(|| Error::damaged("it has no image"))?;
     let channels = &header.channels.list;
     let names: Vec<String> = channels.iter().map(|channel| channel.name.to_string()).collect();
@@ -45,6 +45,7 @@ pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Err
         return about.refuse(if header.deep { "deep EXR" } else { "EXR with subsampled chroma" });
     }
 
+    // The reader takes the file, which is then freed before the texels are allocated.
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let image = reader.first_valid_layer().all_attributes().from_buffered(Cursor::new(bytes));
     let layer = image.map_err(Error::damaged)?.layer_data;

@@ -9,10 +9,12 @@ use super::{Data, Description, Error, Format, Shape, Texture};
 use crate::limits::FILE_BYTES;
 
 /// Reads the header only.
-fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Error> {
+fn decoder<'a>(bytes: impl AsRef<[u8]> + 'a) -> Result<(ImageFormat, impl ImageDecoder + 'a), Error> {
     // TGA has no signature, so it is what remains.
-    let container =
-        image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).unwrap_or(ImageFormat::Tga);
+    let container = image::guess_format(bytes.as_ref())
+        .ok()
+        .filter(ImageFormat::reading_enabled)
+        .unwrap_or(ImageFormat::Tga);
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(FILE_BYTES as u64);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), container);
@@ -33,7 +35,9 @@ pub(super) fn claim(start: &[u8]) -> Option<(Shape, Format)> {
     Some((Shape::flat(decoder.dimensions().into()), format_for(decoder.color_type())))
 }
 
-pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Error> {
+pub(super) fn read(bytes: Vec<u8>, about: &mut Description) -> Result<Texture, Error> {
+    let found = bytes.len() as u64;
+    // The decoder takes the file, which is then freed before the texels are widened to RGBA.
     let (container, decoder) = decoder(bytes)?;
     about.container = format!("{container:?}").to_uppercase();
     about.format = format!("{:?}", decoder.original_color_type()).to_uppercase();
@@ -49,8 +53,8 @@ pub(super) fn read(bytes: &[u8], about: &mut Description) -> Result<Texture, Err
         ImageFormat::Jpeg => unpacked / 64 / 8,
         _ => 0,
     };
-    if needed > bytes.len() as u64 {
-        return Err(Error::Truncated { needed, found: bytes.len() as u64 });
+    if needed > found {
+        return Err(Error::Truncated { needed, found });
     }
     let image = DynamicImage::from_decoder(decoder)?;
     let data = match format {

@@ -65,7 +65,7 @@ impl Tweak {
             return Err("a colour is a vec3 or a vec4".into());
         }
         let options: String = options.split_whitespace().filter(|word| !word.starts_with("colo")).collect();
-        let reach = (default.abs().max_element() * 2.0).max(1.0);
+        let reach = (default.abs().max_element() * 2.0).clamp(1.0, f32::MAX);
         let range = match options.split_once("..") {
             Some((least, most)) => [number(least)?, number(most)?],
             None if options.is_empty() => [if default.min_element() < 0.0 { -reach } else { 0.0 }, reach],

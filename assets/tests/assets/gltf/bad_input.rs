@@ -67,7 +67,8 @@ fn missing_empty_truncated_and_cancelled_files_are_errors() {
     let (file, progress) = (tempfile::NamedTempFile::new().unwrap(), Progress::default());
     std::fs::write(&file, whole).unwrap();
     progress.cancel();
-    assert!(gltf::load(file.path(), &LoadOptions::default(), &progress).unwrap_err().is_cancelled());
+    let cause = gltf::load(file.path(), &LoadOptions::default(), &progress).unwrap_err().cause;
+    assert!(matches!(cause, gltf::Cause::Cancelled(_)));
 }
 
 #[test]
