@@ -27,10 +27,10 @@ impl Tones {
         self.0.get(bins).into_iter().flatten().flatten().sum::<f32>() / 3.0
     }
 
-    /// "black" or "white", if next to nothing can be made out.
+    /// "black" or "white", if next to nothing can be made out. A window or a lamp may still show in the dark.
     pub fn washed_out(&self) -> Option<&'static str> {
         let ends =
-            [("black", self.share(0..BINS / 16), 0.995), ("white", self.share(BINS - BINS / 12..BINS), 0.85)];
+            [("black", self.share(0..BINS / 16), 0.95), ("white", self.share(BINS - BINS / 12..BINS), 0.85)];
         ends.into_iter().find(|(_, share, most)| share > most).map(|(word, ..)| word)
     }
 }

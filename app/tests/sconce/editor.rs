@@ -1,10 +1,11 @@
 //! The editor, worked through its interface.
 
 use egui::{Key, vec2};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use sconce::document::keys::*;
 use sconce::document::{Kind, material_keys};
 use sconce::stage::Item;
+use sconce_assets::geometry::Geometry;
 
 use crate::fixture::*;
 use crate::scene_files::FORMAT_1;
@@ -267,9 +268,32 @@ fn a_picture_gone_white_is_offered_the_meter_and_a_click_focuses() {
     user.click("Meter Again");
     assert!(!user.sees("nearly white") && user.picture() == picture);
 
+    user.fill("Viewport exposure", "14");
+    user.click("Keep this exposure");
+    assert!(!user.sees("nearly white"));
+
     user.command("focus on");
     let at = user.at(TABLE_TOP);
     user.click_at(at, PLAIN);
     let (dof, depth) = (user.session().document().settings().dof, user.bench().viewpoint.depth_of(TABLE_TOP));
     assert!(dof.enabled && (f64::from(dof.focus_distance) - depth).abs() < 0.1);
+}
+
+#[test]
+fn a_room_that_bounce_light_darkens_is_offered_the_meter_while_it_bakes() {
+    let project = Project::new(false);
+    let wall = |axis: Vec3| [axis, -axis].map(|side| ((8.0 - 7.5 * axis).into(), (side * 3.75).into()));
+    let mut closed = room(&[("Walls", CHAIR, [0.0; 3])], false);
+    closed.geometries[CHAIR as usize] =
+        Geometry::from_source(boxes(Vec3::AXES.map(wall).as_flattened())).into();
+    project.write("closed.glb", sconce_assets::gltf::write(&closed).unwrap());
+    let mut user = User::open(&project, "closed.glb");
+    user.bench().set_view(sconce_renderer::Camera::looking_at(DVec3::new(0.0, 1.0, 2.0), DVec3::Y, 0.7));
+    user.settle();
+    assert!(!user.sees("nearly black"));
+    user.bench().emit(sconce::command::change_settings("Set", |settings| {
+        (settings.gi.enabled, settings.gi.probes, settings.gi.rays) = (true, 64, 65536);
+    }));
+    user.until("the offer shows", |user| user.sees("nearly black"));
+    assert!(user.sees("Baking bounce light"));
 }

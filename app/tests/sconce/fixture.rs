@@ -30,7 +30,8 @@ pub const FURNITURE: [Leaf; 3] = [
     ("Table", TABLE, [0.0, 0.0, 0.0]),
 ];
 
-fn boxes(boxes: &[([f32; 3], [f32; 3])]) -> Source {
+/// Each with its size and its middle.
+pub fn boxes(boxes: &[([f32; 3], [f32; 3])]) -> Source {
     let mut all = Source::default();
     boxes.iter().for_each(|(size, at)| {
         all.append(&shapes::cuboid((*size).into()), Affine3A::from_translation((*at).into()))

@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Color32, Frame, Layout, Pos2, Rect, RichText, TextStyle, Ui, UiBuilder, vec2};
 use glam::DVec3;
 
-use crate::actions::{file, light, view};
+use crate::actions::{file, view};
 use crate::document::Kind;
 use crate::document::keys::{PATH, SCALE};
 use crate::panels::inspector;
@@ -21,6 +21,7 @@ pub struct Banners {
     doubt: (u64, Option<(Item, DVec3)>),
     /// The files whose size has been accepted.
     accepted: Vec<std::path::PathBuf>,
+    washed_out: super::washed_out::WashedOut,
 }
 
 /// A short text on a dark ground.
@@ -89,18 +90,7 @@ impl Banners {
                 });
             });
         }
-        let is_final =
-            bench.display.view == sconce_renderer::settings::View::Final && bench.display.is_settled();
-        let has_models = !bench.session().stage().scene.instances.is_empty();
-        let washed_out = bench.display.tones().washed_out().filter(|_| is_final && has_models);
-        if let Some(tone) = washed_out {
-            banner(ui, theme::HOVERED, |ui| {
-                ui.horizontal(|ui| {
-                    ui.label(format!("The picture is nearly {tone}."));
-                    light::METER_EXPOSURE.button(ui, bench, "Meter Again");
-                });
-            });
-        }
+        self.washed_out.show(ui, bench);
         section_plane(ui, bench);
         self.doubt_unit(ui, bench);
     }

@@ -11,6 +11,7 @@ mod picking;
 mod reference;
 mod screen;
 mod toolbar;
+mod washed_out;
 pub mod wipe;
 
 use egui::emath::GuiRounding;
