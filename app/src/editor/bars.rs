@@ -11,7 +11,7 @@ use crate::widgets::number::short;
 use crate::widgets::{Icon, theme};
 use crate::workbench::{Tool, Wish, Workbench};
 
-pub fn menus(ui: &mut Ui, bench: &mut Workbench) {
+pub fn menus(ui: &mut Ui, bench: &mut Workbench, current: &str) {
     MenuBar::new().ui(ui, |ui| {
         ui.add(Icon::Sconce.image(egui::Color32::WHITE).fit_to_exact_size(egui::Vec2::splat(20.0)));
         ui.spacing_mut().button_padding.x = 7.0;
@@ -30,8 +30,6 @@ pub fn menus(ui: &mut Ui, bench: &mut Workbench) {
         }
         ui.add_space(18.0);
         ui.spacing_mut().button_padding.x = 10.0;
-        let current =
-            WORKSPACES.into_iter().find(|name| *name == bench.preferences.workspace).unwrap_or(WORKSPACES[0]);
         for name in WORKSPACES {
             let text = RichText::new(name).color(if name == current { theme::BRIGHT } else { theme::WEAK });
             let button =
@@ -91,8 +89,11 @@ fn panel_list(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
-fn hint(ui: &Ui, bench: &Workbench) -> String {
+fn hint(ui: &Ui, bench: &Workbench, in_viewer: bool) -> String {
     match bench.tools.tool {
+        // Its progress is here.
+        _ if bench.jobs.running().iter().any(|job| !job.replaces_scene) => String::new(),
+        _ if in_viewer => "Drag pans   •   Wheel zooms   •   Double click fits".into(),
         _ if ui.input(|input| input.pointer.secondary_down()) => {
             format!("W A S D fly, Q E down and up, Shift faster   •   Wheel sets the speed: {} m/s", short(bench.viewpoint.fly_speed()))
         }
@@ -104,7 +105,8 @@ fn hint(ui: &Ui, bench: &Workbench) -> String {
     }
 }
 
-pub fn status(ui: &mut Ui, bench: &mut Workbench) {
+/// `in_viewer` says that the texture viewer is in front of the viewport.
+pub fn status(ui: &mut Ui, bench: &mut Workbench, in_viewer: bool) {
     let now = ui.ctx().time();
     bench.notice.take_if(|notice| notice.until <= now);
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
@@ -116,7 +118,7 @@ pub fn status(ui: &mut Ui, bench: &mut Workbench) {
                 ui.ctx().request_repaint_after_secs((notice.until - now) as f32);
                 RichText::new(&notice.text).color(theme::of_level(notice.level))
             }
-            None => RichText::new(hint(ui, bench)).color(theme::WEAK),
+            None => RichText::new(hint(ui, bench, in_viewer)).color(theme::WEAK),
         };
         let (display, device) = (&bench.display, bench.display.gpu.info());
         let right = format!(
@@ -129,6 +131,9 @@ pub fn status(ui: &mut Ui, bench: &mut Workbench) {
             ui,
             |ui| ui.label(left),
             |ui| {
+                if in_viewer {
+                    return;
+                }
                 ui.weak(right)
                     .on_hover_text(format!("The last frame's size and GPU time, on {}", device.name));
                 if device.software {

@@ -6,9 +6,9 @@ use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use serde_json::Value;
 
-use crate::panels::{self, Panel, PanelKind, VIEWPORT};
+use crate::panels::{self, Panel, PanelKind};
 use crate::widgets::theme;
-use crate::workbench::{Preferences, TEXTURE_PANEL, Wish, Workbench};
+use crate::workbench::{Preferences, TEXTURE_PANEL, VIEWPORT, Wish, Workbench};
 
 pub const WORKSPACES: [&str; 2] = ["Lighting", "Debug"];
 
@@ -70,11 +70,18 @@ fn remembered(workspace: &str, preferences: &Preferences) -> DockState<String> {
     dock.filter(is_sound).unwrap_or_else(|| usual(workspace))
 }
 
+fn last_workspace(preferences: &Preferences) -> &'static str {
+    WORKSPACES.into_iter().find(|name| *name == preferences.workspace).unwrap_or(WORKSPACES[0])
+}
+
 impl Layout {
     pub fn new(preferences: &Preferences) -> Self {
-        let workspace =
-            WORKSPACES.into_iter().find(|name| *name == preferences.workspace).unwrap_or(WORKSPACES[0]);
+        let workspace = last_workspace(preferences);
         Self { workspace, dock: remembered(workspace, preferences), panels: HashMap::new() }
+    }
+
+    pub fn workspace(&self) -> &'static str {
+        self.workspace
     }
 
     pub fn remember(&self, preferences: &mut Preferences) {
@@ -86,6 +93,11 @@ impl Layout {
 
     pub fn grant(&mut self, wish: Wish, preferences: &mut Preferences) {
         match wish {
+            // A scene needs the panels that a lone texture did without.
+            Wish::Raise(VIEWPORT) if self.workspace == TEXTURE_PANEL => {
+                self.grant(Wish::Workspace(last_workspace(preferences)), preferences);
+                self.grant(wish, preferences);
+            }
             Wish::Panel(title) | Wish::Raise(title) => match self.dock.find_tab(&title.into()) {
                 Some(path) => _ = self.dock.set_active_tab(path),
                 None if wish == Wish::Panel(title) => {

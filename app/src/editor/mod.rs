@@ -15,13 +15,15 @@ use sconce_renderer::gpu::Gpu;
 
 use crate::actions::{Action, file};
 use crate::widgets::theme;
-use crate::workbench::{Setup, Wish, Workbench};
+use crate::workbench::{Setup, Side, Wish, Workbench};
 
 pub struct Editor {
     pub bench: Workbench,
     layout: layout::Layout,
     dialogs: dialogs::Dialogs,
     title: String,
+    /// The name of what the texture viewer shows, while it is in front of the viewport.
+    viewed: Option<String>,
     /// Saving waits a frame for the field that was being typed in to hand over its text.
     save_next_frame: bool,
     has_quit: bool,
@@ -37,9 +39,14 @@ impl Editor {
             layout,
             dialogs: Default::default(),
             title: String::new(),
+            viewed: None,
             save_next_frame: false,
             has_quit: false,
         })
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
     }
 
     pub fn has_quit(&self) -> bool {
@@ -57,18 +64,20 @@ impl Editor {
             .exact_size(28.0)
             .frame(bar)
             .show_separator_line(false)
-            .show(ui, |ui| bars::menus(ui, &mut self.bench));
+            .show(ui, |ui| bars::menus(ui, &mut self.bench, self.layout.workspace()));
         Panel::bottom("status")
             .resizable(false)
             .exact_size(24.0)
             .frame(bar)
             .show_separator_line(false)
-            .show(ui, |ui| bars::status(ui, &mut self.bench));
+            .show(ui, |ui| bars::status(ui, &mut self.bench, self.viewed.is_some()));
         CentralPanel::no_frame()
             .frame(Frame::new().fill(theme::WINDOW))
             .show(ui, |ui| self.layout.show(ui, &mut self.bench));
         self.dialogs.show(ui.ctx(), &mut self.bench);
         self.take_shortcuts(ui.ctx(), was_typing);
+        let is_in_front = self.bench.viewing.wanted.is_some() && self.bench.display.wanted.size.is_none();
+        self.viewed = self.bench.viewing.get(Side::A).filter(|_| is_in_front).map(|it| it.name.clone());
         self.bench.end_frame();
 
         for wish in std::mem::take(&mut self.bench.wishes) {
@@ -76,14 +85,18 @@ impl Editor {
             self.layout.grant(wish, &mut self.bench.preferences);
             ui.ctx().request_repaint();
         }
-        let title = format!(
-            "{}{} — Sconce",
-            self.bench.session().name(),
-            if self.bench.is_modified() { " *" } else { "" }
-        );
+        let title = match &self.viewed {
+            Some(name) => format!("{name} — Sconce"),
+            None => format!(
+                "{}{} — Sconce",
+                self.bench.session().name(),
+                if self.bench.is_modified() { " *" } else { "" }
+            ),
+        };
         if title != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
+            ui.ctx().request_repaint();
         }
     }
 

@@ -77,6 +77,8 @@ impl Strip<'_> {
             (session.values(first), self.group.map_or_else(|| session.item_name(first), Into::into));
         let edits = |light: &Item| session.tree().edits(session.document(), *light);
         let [muted, solo] = [MUTED, SOLO].map(|key| self.lights.iter().all(|light| edits(light).switch(key)));
+        let dim =
+            muted || self.lights.iter().all(|it| session.tree().inherits(session.document(), *it, HIDDEN));
         let stops: Vec<f64> = self.lights.iter().map(|light| edits(light).number(STOPS)).collect();
         let selected = session.selection().contains(&first)
             && self.lights.iter().all(|it| session.selection().contains(it));
@@ -90,7 +92,7 @@ impl Strip<'_> {
         let margins = (if self.indented { 16.0 } else { 2.0 }, 0.0);
         let (whole, _) = ui.allocate_exact_size(vec2(width, ROW), Sense::hover());
         let (left, right) = whole.split_left_right_at_x(whole.right() - controls);
-        let row = ListRow { icon, tint, name: &name, selected, dim: muted, margins };
+        let row = ListRow { icon, tint, name: &name, selected, dim, margins };
         let (response, _) =
             widgets::within(ui, left.with_max_x(left.right() - 6.0), |ui| row.show(ui, Sense::click()));
         if response.clicked() {

@@ -33,7 +33,7 @@ use crate::command::Session;
 use crate::document::keys::KIND;
 use crate::stage::{Class, Item};
 use crate::widgets::{Icon, theme};
-use crate::workbench::{TEXTURE_PANEL, Workbench};
+use crate::workbench::{TEXTURE_PANEL, VIEWPORT, Workbench};
 
 pub trait Panel {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench);
@@ -49,8 +49,6 @@ pub struct PanelKind {
 const fn panel<P: Panel + Default + 'static>(title: &'static str, scrolls: bool) -> PanelKind {
     PanelKind { title, create: || Box::new(P::default()), scrolls }
 }
-
-pub const VIEWPORT: &str = "Viewport";
 
 pub const ALL: &[PanelKind] = &[
     panel::<viewport::Viewport>(VIEWPORT, false),

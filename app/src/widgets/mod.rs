@@ -136,17 +136,18 @@ impl<'a> ListRow<'a> {
             );
         }
         let left = rect.left() + self.margins.0;
+        let dimmed = if self.selected { theme::WEAK } else { theme::FAINT };
         self.icon.paint(
             ui,
             egui::pos2(left + 10.0, rect.center().y),
-            if self.dim { theme::FAINT } else { self.tint },
+            if self.dim { dimmed } else { self.tint },
         );
         let room = Rect::from_x_y_ranges(
             left + 23.0..=(rect.right() - self.margins.1).max(left + 24.0),
             rect.y_range(),
         );
         let color = match self {
-            Self { dim: true, .. } => theme::FAINT,
+            Self { dim: true, .. } => dimmed,
             Self { selected: true, .. } => theme::BRIGHT,
             _ => theme::TEXT,
         };

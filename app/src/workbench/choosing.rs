@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Callback, Dialog, Workbench};
+use super::{Callback, Dialog, Side, Workbench};
+use crate::document::paths;
 use crate::files;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +82,10 @@ impl Workbench {
         purpose: Purpose,
         then: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
     ) {
-        let typed = self.suggest_path("").with_file_name("").to_string_lossy().into();
+        // The next texture is most likely beside the last.
+        let viewed = self.viewing.get(Side::A).and_then(|it| it.path()).filter(|path| purpose.takes(path));
+        let beside = viewed.map_or_else(|| self.suggest_path(""), |path| paths::absolute(path));
+        let typed = beside.with_file_name("").to_string_lossy().into();
         self.choose(Choosing { title, purpose, is_output: false, typed, then: Box::new(then) });
     }
 

@@ -40,6 +40,8 @@ use crate::command::{Command, Session};
 use crate::document::{Document, Id};
 use crate::stage::{Class, Item, Library};
 
+pub const VIEWPORT: &str = "Viewport";
+
 /// What the editor takes from its surroundings.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {

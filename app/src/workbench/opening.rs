@@ -7,7 +7,7 @@ use anyhow::Result;
 use sconce_assets::progress::Progress;
 
 use super::jobs::Mailbox;
-use super::{Callback, Purpose, Side, Workbench};
+use super::{Callback, Purpose, Side, VIEWPORT, Wish, Workbench};
 use crate::command::{self, Command, Session};
 use crate::document::keys::{PATH, SHOWROOM};
 use crate::document::{Document, Entry, Id, Key, Kind, SceneFile, paths};
@@ -60,7 +60,10 @@ fn load(
 impl Workbench {
     /// Opens files in place of the scene, once unsaved work has been asked about.
     pub fn open(&mut self, paths: Vec<PathBuf>) {
-        self.settle_unsaved(Box::new(|bench| bench.open_then(paths, Box::new(|_| {}))));
+        self.settle_unsaved(Box::new(|bench| {
+            bench.wishes.push(Wish::Raise(VIEWPORT));
+            bench.open_then(paths, Box::new(|_| {}));
+        }));
     }
 
     pub fn open_then(&mut self, paths: Vec<PathBuf>, then: Callback) {
@@ -116,6 +119,7 @@ impl Workbench {
 
     pub fn new_scene(&mut self) {
         self.settle_unsaved(Box::new(|bench| {
+            bench.wishes.push(Wish::Raise(VIEWPORT));
             bench.install(Session::new(Document::default(), None, Library::default()))
         }));
     }

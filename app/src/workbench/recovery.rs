@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Mailbox;
-use super::{Callback, Workbench};
+use super::{Callback, VIEWPORT, Wish, Workbench};
 use crate::command::Session;
 use crate::document::{Document, SceneFile};
 use crate::{cli, files};
@@ -160,6 +160,7 @@ impl Workbench {
                 Ok((file.document().clone(), Some(file).filter(|_| on_disk.is_some())))
             };
             let then = move |bench: &mut Self| {
+                bench.wishes.push(Wish::Raise(VIEWPORT));
                 bench.session.mark_unsaved();
                 bench.recovery.keep(&bench.session, true, false);
                 remove();

@@ -2,6 +2,7 @@
 
 use egui::{Key, vec2};
 use glam::{UVec2, Vec4};
+use sconce::workbench::{Side, TEXTURE_PANEL, Wish};
 use sconce_assets::texture::{Pixels, Texture};
 
 use crate::fixture::*;
@@ -127,7 +128,7 @@ fn a_clear_layer_shows_the_checkerboard_and_a_layer_is_saved_as_linear_values() 
 
     user.fill("Layer", "1");
     look(&mut user, vec2(9.0, 9.0));
-    assert!(user.sees("(188 0 255 51)"));
+    assert!(user.sees("(188 0 255 51)") && user.sees("2 layers"));
     user.click("Save the image");
     user.click("EXR, Linear Values…");
     user.enter_path(&project, "layer.exr");
@@ -150,4 +151,23 @@ fn integers_that_no_float_holds_are_read_out_exactly() {
     user.enter_path(&project, "signed.dds");
     look(&mut user, vec2(-9.0, 9.0));
     assert!(user.sees("0,1: -2147483648 16777217 0 1"));
+}
+
+#[test]
+fn a_lone_texture_has_the_window_until_a_model_is_opened() {
+    let project = Project::new(false);
+    project.write("maps/cube.dds", cube_dds(7));
+    project.write("maps/next.dds", cube_dds(8));
+    let mut user = User::start(&project, [1100.0, 640.0]);
+    user.bench().wishes.push(Wish::Workspace(TEXTURE_PANEL));
+    user.bench().view_file(Side::A, project.path("maps/cube.dds"));
+    look(&mut user, vec2(0.0, 0.0));
+    assert_eq!(user.editor().title(), "cube.dds — Sconce");
+    assert!(user.sees("Double click fits") && !user.sees("Outliner tab"));
+
+    user.press(CTRL, Key::O);
+    assert!(user.sees("next.dds"), "the dialog starts beside the texture");
+    user.enter_path(&project, "room.glb");
+    assert_eq!(user.editor().title(), "room — Sconce");
+    assert!(user.sees("Picture") && user.sees("Outliner tab"));
 }

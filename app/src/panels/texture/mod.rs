@@ -161,6 +161,8 @@ fn facts(ui: &mut Ui, bench: &Workbench) {
     if let Subject::File { about, .. } = &viewed.subject {
         let depth = if about.depth > 1 { format!("×{}", about.depth) } else { String::new() };
         facts.extend([format!("{}×{}{depth}", about.width, about.height), about.format.clone()]);
+        let counts = [(about.mips, "mips"), (about.layers, "layers")].into_iter().filter(|it| it.0 > 1);
+        facts.extend(counts.map(|(count, what)| format!("{count} {what}")));
         facts.push(about.color_space.map_or("colour space not stated", |it| it).replace("srgb", "sRGB"));
         facts.extend(about.memory_bytes.map(bytes));
         details = Some(about.to_string());
