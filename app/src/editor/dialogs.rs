@@ -2,22 +2,9 @@
 
 use egui::{Align, Button, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, ScrollArea, Ui};
 
-use super::{browser, palette, render_dialog};
-use crate::actions::Action;
+use super::{browser, palette, render_dialog, shortcuts};
 use crate::widgets::theme;
 use crate::workbench::{Callback, Dialog, RenderOrder, Workbench};
-
-const MOUSE: [(&str, &str); 9] = [
-    ("Select; again for its part, then its piece", "Click"),
-    ("Select the piece", "Alt+Click"),
-    ("Add to the selection", "Shift+Click"),
-    ("Orbit", "Drag, or middle drag"),
-    ("Pan", "Shift+Drag"),
-    ("Zoom", "Wheel, or Ctrl+Drag"),
-    ("Look around", "Right drag"),
-    ("Fly", "Right button + W A S D Q E"),
-    ("Interface size", "Ctrl + and Ctrl −"),
-];
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -88,7 +75,7 @@ impl Dialogs {
                 Dialog::ChooseFile(choosing) => self.browser.show(ui, choosing),
                 Dialog::RenderImage => render_dialog::show(ui, bench, &mut self.order),
                 Dialog::Palette(typed) => self.palette.show(ui, bench, std::mem::take(typed)),
-                Dialog::Shortcuts => shortcuts(ui),
+                Dialog::Shortcuts => shortcuts::show(ui),
             }
         });
         // A stray click must not answer a question about someone's work.
@@ -120,22 +107,4 @@ fn question(ui: &mut Ui, title: &str, text: &str, choices: &[(&'static str, Call
         .max_height(320.0)
         .show(ui, |ui| ui.add(egui::Label::new(text).wrap().selectable(true)));
     buttons(ui, &choices.iter().map(|(label, _)| *label).collect::<Vec<_>>())
-}
-
-fn shortcuts(ui: &mut Ui) -> Outcome {
-    heading(ui, "Keys and Mouse");
-    let keys = Action::all()
-        .filter(|(_, action)| !action.keys.is_empty())
-        .map(|(_, action)| (action.label, action.shortcut(ui.ctx())));
-    let lines: Vec<(&str, String)> =
-        MOUSE.into_iter().map(|(what, how)| (what, how.into())).chain(keys).collect();
-    let height = ui.ctx().content_rect().height() * 0.6;
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.set_max_width(ui.available_width() - 12.0);
-        lines
-            .into_iter()
-            .for_each(|(what, how)| _ = egui::Sides::new().show(ui, |ui| ui.label(what), |ui| ui.weak(how)));
-    });
-    buttons(ui, &[])
 }

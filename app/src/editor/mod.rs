@@ -6,6 +6,7 @@ mod dialogs;
 mod layout;
 mod palette;
 mod render_dialog;
+mod shortcuts;
 
 use std::sync::Arc;
 
