@@ -36,11 +36,11 @@ use sconce_renderer::{Renderer, Request};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    #[command(flatten)]
-    editor: edit::Args,
     /// If the editor fails, say why in a dialog too, for when there is no terminal
     #[arg(long)]
     error_dialog: bool,
+    #[command(flatten)]
+    editor: edit::Args,
 }
 
 #[derive(Subcommand)]

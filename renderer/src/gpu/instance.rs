@@ -44,7 +44,7 @@ impl Instance {
         if let Some(name) = options.surface_extensions.iter().find(|name| !offers(name)) {
             let name = name.to_string_lossy();
             return Err(Error::NoDevice(format!(
-                "no driver can draw in this desktop's windows, which takes {name}"
+                "no driver has {name} for this desktop's windows; install the GPU maker's, or the distribution's Mesa"
             )));
         }
         let debug_utils = validate || offers(debug_utils::NAME);
