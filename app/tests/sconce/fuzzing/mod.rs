@@ -39,3 +39,11 @@ fn renderer_seeds_are_read() {
         &[&bake, float, huge, b"const vec3 TINT = vec3(1, 0.5, 0); // @tweak color\r\n"],
     );
 }
+
+/// The TOML parser goes on past a syntax error, to find more.
+#[test]
+fn what_follows_a_syntax_error_causes_no_panic() {
+    for text in ["a = = 1\na.b = 2", "== 2\n... = 1", &("== 2\n".to_owned() + &".".repeat(19) + " = 1")] {
+        assert!(!targets::scene(text.as_bytes()));
+    }
+}

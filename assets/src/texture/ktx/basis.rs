@@ -122,6 +122,10 @@ impl Basis {
         // The transcoder refuses the zeros that mean a 1D texture and a single mip.
         let mut header = ktx2::Header::from_bytes(bytes.first_chunk()?).ok()?;
         (header.pixel_height, header.pixel_depth, header.level_count) = (shape.size.y, 0, shape.mips);
+        // It also reads past the end of keys and values that stop short of a whole word.
+        let keys = &mut header.index;
+        let excess = keys.kvd_byte_offset.wrapping_add(keys.kvd_byte_length) % 4;
+        keys.kvd_byte_length = keys.kvd_byte_length.saturating_sub(excess);
         *bytes.first_chunk_mut()? = header.as_bytes();
         if self.model == Model::Etc1s && super::overrun::is_overrun(&bytes) {
             return None;

@@ -96,3 +96,14 @@ fn geometry_cache_seeds_are_read() {
     };
     sow("geometry_cache", targets::geometry_cache, [None, Some(0)].map(stored));
 }
+
+#[test]
+fn basis_keys_that_end_the_file_within_a_word_are_not_overrun() {
+    for model in [163, 168, 169] {
+        let mut file = Ktx { model, ..Ktx::new(0, [8, 8, 0]) }.file(&[&[0; 64]]);
+        let keys = [file.len() as u32, 7];
+        file[56..64].copy_from_slice(bytemuck::cast_slice(&keys));
+        file.extend(b"\x03\0\0\0a\0b");
+        assert!(!targets::ktx2(&file));
+    }
+}
