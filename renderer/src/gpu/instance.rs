@@ -58,11 +58,15 @@ impl Instance {
         let mut checks = vec![vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         checks.extend(options.printf.then_some(vk::ValidationFeatureEnableEXT::DEBUG_PRINTF));
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let errors = Box::<Errors>::default();
+        // Without a listener from the start, the layer writes to standard output.
+        let mut from_the_start = listener(&errors);
         let mut info = vk::InstanceCreateInfo::default()
             .application_info(&application)
             .enabled_extension_names(&extensions);
         if validate {
-            info = info.enabled_layer_names(&layer_names).push_next(&mut checks);
+            info =
+                info.enabled_layer_names(&layer_names).push_next(&mut checks).push_next(&mut from_the_start);
         }
         // SAFETY: everything that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
@@ -70,30 +74,29 @@ impl Instance {
             vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
             other => other.into(),
         })?;
-        let mut instance = Self { raw, debug_utils, messenger: None, errors: Box::default(), entry };
+        let mut instance = Self { raw, debug_utils, messenger: None, errors, entry };
         if validate {
-            instance.listen()?;
+            let utils = debug_utils::Instance::new(&instance.entry, &instance.raw);
+            // SAFETY: `errors` outlives the messenger, which `drop` destroys first.
+            let messenger = unsafe { utils.create_debug_utils_messenger(&listener(&instance.errors), None)? };
+            instance.messenger = Some((utils, messenger));
         }
         Ok(instance)
-    }
-
-    fn listen(&mut self) -> Result<()> {
-        use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
-        let utils = debug_utils::Instance::new(&self.entry, &self.raw);
-        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-            .message_severity(Severity::ERROR | Severity::WARNING | Severity::INFO)
-            .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
-            .pfn_user_callback(Some(receive))
-            .user_data(std::ptr::from_ref(&*self.errors).cast_mut().cast());
-        // SAFETY: `errors` outlives the messenger, which `drop` destroys first.
-        let messenger = unsafe { utils.create_debug_utils_messenger(&info, None)? };
-        self.messenger = Some((utils, messenger));
-        Ok(())
     }
 
     pub fn take_errors(&self) -> Vec<String> {
         std::mem::take(&mut self.errors.lock())
     }
+}
+
+/// `errors` must outlive the instance.
+fn listener(errors: &Errors) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
+    use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
+    vk::DebugUtilsMessengerCreateInfoEXT::default()
+        .message_severity(Severity::ERROR | Severity::WARNING | Severity::INFO)
+        .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+        .pfn_user_callback(Some(receive))
+        .user_data(std::ptr::from_ref(errors).cast_mut().cast())
 }
 
 unsafe extern "system" fn receive(
@@ -102,7 +105,7 @@ unsafe extern "system" fn receive(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     errors: *mut c_void,
 ) -> vk::Bool32 {
-    // SAFETY: the layer passes valid callback data, and `errors` is what `listen` registered.
+    // SAFETY: the layer passes valid callback data, and `errors` is what `listener` registered.
     let (id, text, pass, errors) = unsafe {
         let data = &*data;
         let label = (data.cmd_buf_label_count > 0).then(|| &*data.p_cmd_buf_labels);
