@@ -11,6 +11,7 @@ vec3 show(vec4 value) {
     case HINT_NORMAL: case HINT_SECOND_NORMAL: return show_direction(value.xyz);
     // Near planes differ from light to light, so this shows bands, a band for each doubling of distance.
     case HINT_LOCAL_SHADOW_DEPTH: return vec3(value.a > 0.0 ? 0.6 + 0.35 * sin(log2(value.x) * 2.0) : 0.0);
+    case HINT_IDS: return color_of_ids(value.xyz) * value.a;
     case HINT_MOTION: return show_motion(value.xy);
     case HINT_DEPTH: return value.a > 0.0 ? show_metres(value.x, p.hiz_top) : vec3(0.0);
     case HINT_SHADOW_DEPTH: return value.a > 0.0 ? show_shadow_depth(value.x, p.source, p.layer) : vec3(0.0);

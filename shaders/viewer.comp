@@ -37,7 +37,7 @@ void main() {
         }
         if (sight.marks_negative && any(lessThan(value, vec4(0.0)))) mark = max(mark, 1);
         if (sight.marks_invalid) mark = max(mark, any(isnan(value)) ? 3 : any(isinf(value)) ? 2 : 0);
-        vec4 light = through(sight.levels, value);
+        vec4 light = through(sight.levels, p.sheet.hint, value);
         bool on_grid = sight.texels_per_px * GRID_FROM_PX < 1.0 && any(lessThan(fract(place), vec2(sight.texels_per_px)));
         sum += mix(mix(checker, light.rgb, opaque ? 1.0 : light.a), vec3(0.05), on_grid ? 0.4 : 0.0);
     }

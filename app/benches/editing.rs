@@ -1,4 +1,4 @@
-//! Times editing in a scene of a million instances: `cargo bench -p sconce`. It needs no GPU.
+//! Times editing in a scene of a million instances: `cargo bench -p sconce --bench editing`. It needs no GPU.
 
 use std::sync::Arc;
 use std::time::Instant;

@@ -17,7 +17,7 @@ pub enum Error {
     #[error("out of GPU memory for {name} ({} MB)", .bytes.div_ceil(1 << 20))]
     OutOfMemory { name: String, bytes: u64 },
     #[error("Vulkan reported: {0}")]
-    Vulkan(#[from] ash::vk::Result),
+    Vulkan(ash::vk::Result),
     #[error("the GPU was lost{0}")]
     Lost(String),
     #[error("{device} cannot do {what}")]
@@ -38,6 +38,16 @@ pub enum Error {
     NothingDrawn,
 }
 
+impl From<ash::vk::Result> for Error {
+    fn from(result: ash::vk::Result) -> Self {
+        if result == ash::vk::Result::ERROR_DEVICE_LOST {
+            Self::Lost(String::new())
+        } else {
+            Self::Vulkan(result)
+        }
+    }
+}
+
 impl Error {
     pub(crate) fn no_target<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Self {
         Self::NoTarget {
@@ -46,7 +56,7 @@ impl Error {
         }
     }
 
-    pub(crate) fn is_lost_device(&self) -> bool {
-        matches!(self, Self::Vulkan(ash::vk::Result::ERROR_DEVICE_LOST))
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(self, Self::OutOfMemory { .. } | Self::Vulkan(ash::vk::Result::ERROR_OUT_OF_DEVICE_MEMORY))
     }
 }

@@ -6,8 +6,8 @@ use crate::passes::lighting::{Lighting, Shading};
 use crate::passes::queues::Capacities;
 use crate::passes::raster::Route;
 use crate::passes::{
-    ao, blend, cascades, environment, explain, frozen, hiz, inspect, light_bins, lighting, local_shadows,
-    overlay, post, probes, reference, resolve, ssr, traced_shadows, views, visibility,
+    ao, blend, cascades, environment, explain, frozen, hiz, ids, inspect, light_bins, lighting,
+    local_shadows, overlay, post, probes, reference, resolve, ssr, traced_shadows, views, visibility,
 };
 use crate::scene::{Contents, Scene};
 use crate::settings::View;
@@ -112,6 +112,9 @@ pub fn draw(
     lighting.probes = history.probes.update(frame, (scene, contents), &lighting, rays.as_ref())?;
     let mut shading =
         Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
+    if request.looks_at_targets() {
+        ids::expose(frame, &shading)?;
+    }
     if let Some(rays) = rays.as_ref().filter(|_| traces_shadows) {
         shading.lighting.traced_shadows = traced_shadows::draw(frame, &shading, rays, sampling.seed)?;
     }

@@ -22,6 +22,9 @@ const COMPLETING_UPLOAD_BUDGET: u64 = 64 << 20;
 /// Even a frame that dropped clusters leaves a depth pyramid, with which the next may need far fewer.
 const MOST_FAILURES: u32 = 6;
 
+/// Textures are not made smaller than this to save memory.
+const LEAST_TEXTURE_SIDE: u32 = 128;
+
 #[derive(Clone, Default)]
 pub struct RendererOptions {
     /// Shader sources to use and watch, in place of the embedded ones.
@@ -51,6 +54,8 @@ pub struct Renderer {
     failures: u32,
     /// A saved bake, until the next frame takes it.
     offered: Option<Bake>,
+    /// A scene that did not fit in memory, and the side that its textures are held to.
+    texture_side: Option<(u64, u32)>,
     crossover_px: Option<f32>,
     report: Report,
     gpu: Arc<Gpu>,
@@ -67,6 +72,7 @@ impl Renderer {
             meter_from: 1,
             failures: 0,
             offered: None,
+            texture_side: None,
             crossover_px: None,
             report: Report::default(),
             gpu,
@@ -133,7 +139,30 @@ impl Renderer {
         self.crossover_px = Some(edge_px.max(0.0));
     }
 
+    /// The longest side that the scene's textures have been cut down to, if memory ran out.
+    pub fn texture_side(&self) -> Option<u32> {
+        self.texture_side.map(|(_, side)| side)
+    }
+
+    /// Whenever memory runs out, it halves the largest textures and starts again.
     fn draw_with_budget(&mut self, scene: &mut Scene, request: &Request, budget: u64) -> Result<()> {
+        self.texture_side.take_if(|(of, _)| *of != scene.id());
+        loop {
+            let error = match self.record(scene, request, budget) {
+                Err(error) if error.is_out_of_memory() => error,
+                other => return other,
+            };
+            let side =
+                self.texture_side().unwrap_or_else(|| scene.longest_texture_side().next_power_of_two());
+            let side = side / 2;
+            self.texture_side = (side >= LEAST_TEXTURE_SIDE).then_some((scene.id(), side));
+            if self.texture_side.is_none() {
+                return Err(error);
+            }
+        }
+    }
+
+    fn record(&mut self, scene: &mut Scene, request: &Request, budget: u64) -> Result<()> {
         let mut request = std::borrow::Cow::Borrowed(request);
         if request.settings.reference.enabled {
             // Its paths already cover each pixel.
@@ -157,6 +186,7 @@ impl Renderer {
 
         self.history.post.lut.refresh(&request.settings);
         self.last = None;
+        let texture_side = self.texture_side().unwrap_or(u32::MAX);
         let (resident, history, offered) = (&mut self.resident, &mut self.history, &mut self.offered);
         self.frames.library.tune(&request.inspection.tuning);
         let drawn = self.frames.draw(&request.settings, request.time_passes, |frame| {
@@ -164,6 +194,7 @@ impl Renderer {
                 Some(resident) => resident,
                 None => resident.insert(Resident::new(frame, scene)?),
             };
+            frame.texture_side = texture_side;
             frame.may_wait = budget == COMPLETING_UPLOAD_BUDGET;
             history.probes.offered = offered.take().or(history.probes.offered.take());
             scene.turn_sprites(&request.camera);
@@ -213,7 +244,15 @@ impl Renderer {
         let metered = self.frames.latest.index >= self.meter_from && self.is_complete();
         if metered && !std::mem::replace(&mut self.history.metered, true) {
             self.gpu.save_pipeline_cache();
+            if let Some(side) = self.texture_side() {
+                log::warn!("GPU memory ran out, so textures are drawn at no more than {side} texels a side");
+            }
         }
+    }
+
+    /// Whether a frame has had the whole scene in it.
+    pub fn holds_whole_scene(&self) -> bool {
+        self.last.is_some() && self.frames.latest.index > 0 && !self.frames.latest.incomplete
     }
 
     fn is_complete(&self) -> bool {
@@ -234,6 +273,11 @@ impl Renderer {
             return Ok(true);
         }
         Ok(self.last.is_some() && current && self.is_complete() && !latest.refining)
+    }
+
+    /// What the meter found, once it has had a complete frame.
+    pub fn metered_ev(&self) -> Option<f32> {
+        self.history.metered.then_some(self.report.metered_ev)
     }
 
     /// Meters exposure again, on the next complete frame.

@@ -44,6 +44,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// Targets that no pass needs are made only then.
+    pub(crate) fn looks_at_targets(&self) -> bool {
+        !self.previews.is_empty() || self.inspection.watch.is_some()
+    }
+
     pub fn new(camera: Camera, size: UVec2) -> Self {
         Self {
             camera,

@@ -150,6 +150,9 @@ impl Uploads {
         let at = source.clamp(surface);
         let (size, unfolded, face) = (source.size(at), at.unfolded, if at.unfolded { 0 } else { at.face });
         Ok(match source.origin {
+            Origin::Target { ref reading, .. } if !reading.image.raw.is_on(frame.gpu) => {
+                return Err(Error::Lost(format!(", and {} with it", reading.name)));
+            }
             Origin::File { ref texture, format, grey, whole_scale, .. } => {
                 let image = self.image(frame, texture, format, at)?.sampled();
                 Sheet {

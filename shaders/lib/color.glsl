@@ -24,5 +24,8 @@ vec3 radiance_from_scaled(vec4 scaled) { return scaled.rgb * exp2(scaled.a); }
 // A distinct, fairly bright colour for each number.
 vec3 color_of_id(uint id) { return 0.2 + 0.8 * unpackUnorm4x8(hash(id)).rgb; }
 
+// A colour for each set of three whole numbers.
+vec3 color_of_ids(vec3 ids) { return color_of_id(hash(hash(uint(ids.x)) + uint(ids.y)) + uint(ids.z)); }
+
 // From blue through green to red.
 vec3 heat(float t) { return saturate(1.5 - abs(4.0 * mix(0.125, 0.875, saturate(t)) - vec3(3.0, 2.0, 1.0))); }

@@ -2,8 +2,9 @@
 
 #include "lib/color.glsl"
 
-vec4 through(Levels levels, vec4 value) {
+vec4 through(Levels levels, uint hint, vec4 value) {
     bvec4 on = bvec4(levels.channels[0], levels.channels[1], levels.channels[2], levels.channels[3]);
+    if (hint == HINT_IDS) return vec4(linear_from_srgb(color_of_ids(value.rgb * vec3(on))), value.a);
     bool solo = dot(vec4(on), vec4(1.0)) == 1.0;
     vec4 kept = mix(vec4(vec3(levels.range.x), 1.0), value, on);
     if (solo) kept = vec4(vec3(on.r ? value.r : on.g ? value.g : on.b ? value.b : value.a), 1.0);

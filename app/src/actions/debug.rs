@@ -57,10 +57,13 @@ pub const CAPTURE: Action = Action::new("Capture in RenderDoc", |bench| {
 .icon(Icon::Camera)
 .help("Start Sconce from RenderDoc to use this.");
 
+const LOSE: Action = Action::new("Simulate a Lost GPU", |bench| bench.display.gpu.simulate_loss())
+    .help("Starts the device again, as after a driver's reset. The scene and its history stay.");
+
 pub const MENU: &[&[Action]] = &[
     &[PROBE, Action::new("Why Is It Missing?", |bench| bench.wishes.push(Wish::Panel("Culling"))), FREEZE],
     PACE,
-    &[BYPASS, CAPTURE],
+    &[BYPASS, CAPTURE, LOSE],
     &[
         Action::new("Copy as Command Line", Workbench::copy_command_line)
             .icon(Icon::Copy)

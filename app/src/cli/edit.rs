@@ -77,5 +77,6 @@ fn take_options(bench: &mut Workbench, options: &SceneOptions) -> Result<()> {
         }
         _ => {}
     }
+    bench.viewpoint.camera.section = options.section;
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use glam::{DQuat, DVec3, UVec2};
+use glam::{DQuat, DVec3, DVec4, UVec2};
 use sconce_renderer::gpu::{Gpu, GpuOptions};
 use sconce_renderer::settings::{Setting, Settings, Value, View, nearest};
 use sconce_renderer::{Camera, Lens, Renderer, RendererOptions, Request, Tweak};
@@ -27,6 +27,9 @@ pub struct DeviceOptions {
     /// Run Vulkan validation; any error fails the command
     #[arg(long)]
     pub validate: bool,
+    /// The most GPU memory to use, as on a smaller card
+    #[arg(long, value_name = "MB")]
+    pub gpu_memory: Option<u32>,
 }
 
 impl DeviceOptions {
@@ -36,6 +39,7 @@ impl DeviceOptions {
             validate: self.validate,
             printf: self.shaders.is_some(),
             cache_dir: files::cache_dir(),
+            memory_limit_bytes: self.gpu_memory.map(|megabytes| u64::from(megabytes) << 20),
             ..Default::default()
         }
     }
@@ -62,6 +66,9 @@ pub struct SceneOptions {
     /// The vertical field of view
     #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = field_of_view)]
     pub fov: Option<f32>,
+    /// A section plane: the camera does not see where X x + Y y + Z z + D is negative
+    #[arg(long, value_name = "X,Y,Z,D", allow_hyphen_values = true, value_parser = plane)]
+    pub section: Option<DVec4>,
     /// An environment map, or darkness, in place of all default lighting
     #[arg(long, value_name = "FILE|none")]
     pub env: Option<PathBuf>,
@@ -94,10 +101,18 @@ pub struct SceneOptions {
     pub look: Option<String>,
 }
 
+fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
+    let number = |word: &str| word.trim().parse().ok().filter(|it: &f64| (*it as f32).is_finite());
+    text.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
 fn point(text: &str) -> Result<DVec3, &'static str> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(DVec3::from_array);
-    point.filter(|point| point.as_vec3().is_finite()).ok_or("it must be three numbers, as in -1,2.5,0")
+    numbers(text).map(DVec3::from_array).ok_or("it must be three numbers, as in -1,2.5,0")
+}
+
+fn plane(text: &str) -> Result<DVec4, &'static str> {
+    let plane = numbers(text).map(DVec4::from_array).map(|it| it / it.truncate().length());
+    plane.filter(|it| it.is_finite()).ok_or("it must be a direction and a distance, as in 0,-1,0,2.5")
 }
 
 fn field_of_view(text: &str) -> Result<f32, &'static str> {
@@ -261,6 +276,7 @@ impl SceneOptions {
         if let Some(vertical_fov_rad) = self.fov {
             request.camera.lens = Lens::Perspective { vertical_fov_rad };
         }
+        request.camera.section = self.section;
         let tuned = self.tweaks.iter().filter_map(|(key, text)| Some((key.clone(), tweak_value(text).ok()?)));
         request.inspection.tuning = tuned.collect();
         request.view = self.view.unwrap_or(request.view);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sconce_renderer::settings::{Comparison, View, nearest};
-use sconce_renderer::{FRAME_PIXELS, Renderer, Request, Strips};
+use sconce_renderer::{FRAME_PIXELS, Renderer, Request, Strips, Watch};
 
 use super::WrongCall;
 use super::options::{DrawOptions, Studio, turned};
@@ -111,6 +111,7 @@ pub fn run(args: Args) -> Result<()> {
         };
         let pixels = match &args.dump {
             Some(dump) => {
+                request.inspection.watch = Some(Watch { target: dump.target.clone(), after: None });
                 renderer.meter();
                 finish(&mut renderer, &request)?;
                 dump.check(&renderer)?;

@@ -10,7 +10,7 @@ mod swapchain;
 
 use std::ffi::CStr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use egui::{Event, ViewportId, ViewportInfo};
@@ -41,7 +41,8 @@ struct Repaint(Instant, u64);
 
 /// Fields are dropped in this order: the window must outlive its surface.
 struct Open {
-    painter: Painter,
+    /// `None` only while the device is being replaced: a window can have one swapchain at a time.
+    painter: Option<Painter>,
     editor: Editor,
     input: egui_winit::State,
     info: ViewportInfo,
@@ -51,6 +52,7 @@ struct Open {
 struct Shell {
     context: egui::Context,
     gpu: Arc<Gpu>,
+    options: GpuOptions,
     launch: Option<Launch>,
     open: Option<Open>,
     due: Option<Instant>,
@@ -69,7 +71,9 @@ pub fn run(mut launch: Launch) -> Result<()> {
         let at = Instant::now().checked_add(asked.delay);
         at.into_iter().for_each(|at| _ = proxy.send_event(Repaint(at, asked.current_cumulative_pass_nr)));
     });
-    let mut shell = Shell { context, gpu, launch: Some(launch), open: None, due: None, outcome: Ok(()) };
+    let options = GpuOptions { follows_loss: true, ..launch.gpu.clone() };
+    let mut shell =
+        Shell { context, gpu, options, launch: Some(launch), open: None, due: None, outcome: Ok(()) };
     events.run_app(&mut shell)?;
     shell.outcome?;
     Ok(shell.gpu.check_validation()?)
@@ -116,9 +120,37 @@ impl Shell {
         let mut info = ViewportInfo::default();
         egui_winit::update_viewport_info(&mut info, &self.context, &window, true);
         window.request_redraw();
-        self.open =
-            Some(Open { painter: Painter::new(self.gpu.clone(), &window)?, editor, input, info, window });
+        let painter = Some(Painter::new(self.gpu.clone(), &window)?);
+        self.open = Some(Open { painter, editor, input, info, window });
         Ok(())
+    }
+
+    /// Draws the window, on a new device if this one is lost.
+    fn redraw(&mut self) -> Result<()> {
+        let Some(open) = &mut self.open else { return Ok(()) };
+        let drawn = open.frame(&self.context);
+        if drawn.is_err() {
+            _ = self.gpu.wait_idle();
+        }
+        if !self.gpu.is_lost() {
+            return drawn;
+        }
+        self.gpu.check_validation()?;
+        open.painter = None;
+        // A driver takes a moment to come back from a reset.
+        let again = |made: sconce_renderer::Result<_>, _| {
+            made.or_else(|_| {
+                std::thread::sleep(Duration::from_secs(1));
+                Gpu::new(&self.options)
+            })
+        };
+        self.gpu = (0..10)
+            .fold(Gpu::new(&self.options), again)
+            .context("the GPU was lost, and did not come back")?;
+        open.editor.bench.replace_gpu(self.gpu.clone())?;
+        let painter = open.painter.insert(Painter::new(self.gpu.clone(), &open.window)?);
+        open.window.request_redraw();
+        painter.restore_textures(&self.context)
     }
 
     fn end(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
@@ -153,12 +185,12 @@ impl Open {
             &mut Vec::new(),
         );
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        let uploaded = self.painter.upload(&output.textures_delta);
+        let painter = self.painter.as_mut().context("the window has no device")?;
+        let uploaded = painter.upload(&output.textures_delta);
         output.textures_delta.clear();
         uploaded?;
         let display = &self.editor.bench.display;
-        if !self
-            .painter
+        if !painter
             .paint(&self.window, output.pixels_per_point, primitives, |texture| display.image(texture))?
         {
             context.request_repaint();
@@ -185,8 +217,8 @@ impl ApplicationHandler<Repaint> for Shell {
         match event {
             WindowEvent::RedrawRequested => {
                 self.due = None;
-                let drawn = open.frame(&self.context);
-                if drawn.is_err() || open.editor.has_quit() {
+                let drawn = self.redraw();
+                if drawn.is_err() || self.open.as_ref().is_some_and(|open| open.editor.has_quit()) {
                     self.end(
                         events,
                         drawn

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use egui::epaint::Primitive;
+use egui::epaint::{ImageDelta, Primitive};
 use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use egui_ash_renderer::allocator::GpuAllocator;
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode};
@@ -99,6 +99,13 @@ impl Painter {
             self.egui.set_texture(*self.gpu.queue(), self.commands.0, texture, delta)?;
         }
         Ok(())
+    }
+
+    /// Takes over from another painter, which egui has already given its textures.
+    pub fn restore_textures(&mut self, context: &egui::Context) -> Result<()> {
+        context.forget_all_images();
+        let glyphs = ImageDelta::full(context.fonts(|fonts| fonts.image()), Default::default());
+        Ok(self.egui.set_texture(*self.gpu.queue(), self.commands.0, TextureId::default(), &glyphs)?)
     }
 
     /// The painter's name for one of the renderer's images, for this frame.
@@ -231,10 +238,9 @@ impl Painter {
 impl Drop for Painter {
     fn drop(&mut self) {
         let device = self.gpu.device();
-        // SAFETY: the queue is locked while it is waited for, after which nothing uses these. A lost
-        // device has stopped using them too.
+        _ = self.gpu.wait_idle();
+        // SAFETY: nothing uses these once the queue is idle. A lost device has stopped using them too.
         unsafe {
-            _ = device.queue_wait_idle(*self.gpu.queue());
             device.destroy_command_pool(self.commands.0, None);
             device.destroy_semaphore(self.acquired, None);
             device.destroy_fence(self.finished, None);

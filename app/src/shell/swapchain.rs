@@ -151,10 +151,9 @@ impl Swapchain {
 
     fn destroy_images(&mut self) {
         let device = self.gpu.device();
-        // SAFETY: the queue is locked while it is waited for, after which nothing uses these. A lost
-        // device has stopped using them too.
+        _ = self.gpu.wait_idle();
+        // SAFETY: nothing uses these once the queue is idle. A lost device has stopped using them too.
         unsafe {
-            _ = device.queue_wait_idle(*self.gpu.queue());
             for target in self.targets.drain(..) {
                 device.destroy_image_view(target.view, None);
                 device.destroy_semaphore(target.painted, None);

@@ -9,7 +9,7 @@ use egui::TextureId;
 use glam::UVec2;
 use sconce_renderer::gpu::Gpu;
 use sconce_renderer::settings::{self, ExposureMode, Settings, View};
-use sconce_renderer::{Displayed, Hit, Overlay, Preview, Renderer, RendererOptions, Request, Watch};
+use sconce_renderer::{Displayed, Error, Hit, Overlay, Preview, Renderer, RendererOptions, Request, Watch};
 
 use super::Viewpoint;
 use super::debugging::{Debugging, Pace};
@@ -52,6 +52,10 @@ struct Canvas {
 }
 
 impl Canvas {
+    fn new(gpu: &Arc<Gpu>, options: &RendererOptions) -> Result<Self> {
+        Ok(Self { renderer: Renderer::new(gpu.clone(), options.clone())?, drawn: None, settled: false })
+    }
+
     /// Returns whether the picture is as good as it will get.
     fn draw(&mut self, session: &mut Session, request: Request) -> Result<bool> {
         let wanted = (session.revision(), request);
@@ -104,6 +108,7 @@ pub struct Display {
     pub camera_ev: Option<f32>,
     /// Why the last frame could not be drawn.
     pub failure: Option<String>,
+    failed_for_memory: bool,
     canvas: Canvas,
     comparison: Option<Comparison>,
     options: RendererOptions,
@@ -111,8 +116,10 @@ pub struct Display {
     reloaded: Arc<AtomicBool>,
     context: egui::Context,
     size: UVec2,
-    /// What the meter found before a model was read again, which would otherwise change the exposure.
+    /// What the meter has found in this scene.
     metered_ev: Option<f32>,
+    /// What it found before a model was read again, which would otherwise change the exposure.
+    held_ev: Option<f32>,
     exposure_ev: f32,
     frames: u64,
     owed_frames: u32,
@@ -130,11 +137,7 @@ impl Display {
         };
         let options = RendererOptions { shader_dir, wake: Some(Arc::new(wake)) };
         Ok(Self {
-            canvas: Canvas {
-                renderer: Renderer::new(gpu.clone(), options.clone())?,
-                drawn: None,
-                settled: false,
-            },
+            canvas: Canvas::new(&gpu, &options)?,
             gpu,
             wanted: Wanted::default(),
             debug: Debugging::default(),
@@ -146,17 +149,33 @@ impl Display {
             wipe: None,
             camera_ev: None,
             failure: None,
+            failed_for_memory: false,
             comparison: None,
             options,
             reloaded,
             context: context.clone(),
             size: UVec2::new(16, 10),
             metered_ev: None,
+            held_ev: None,
             exposure_ev: 0.0,
             frames: 0,
             owed_frames: 0,
             tones: Default::default(),
         })
+    }
+
+    /// Returns what is known of how the last device was lost.
+    pub(super) fn replace_gpu(&mut self, gpu: Arc<Gpu>) -> Result<Error> {
+        // A frame that was still in flight knows how far it got.
+        _ = self.canvas.renderer.wait();
+        self.hold_exposure();
+        (self.canvas, self.comparison, self.viewed) = (Canvas::new(&gpu, &self.options)?, None, None);
+        self.failure = None;
+        Ok(std::mem::replace(&mut self.gpu, gpu).loss())
+    }
+
+    pub(super) fn is_out_of_memory(&self) -> bool {
+        self.failure.is_some() && self.failed_for_memory
     }
 
     pub fn renderer(&self) -> &Renderer {
@@ -206,7 +225,7 @@ impl Display {
     }
 
     pub fn meter_again(&mut self) {
-        (self.metered_ev, self.canvas.drawn) = (None, None);
+        (self.metered_ev, self.held_ev, self.canvas.drawn) = (None, None, None);
         self.canvas.renderer.meter();
         self.context.request_repaint();
     }
@@ -218,14 +237,13 @@ impl Display {
 
     pub(super) fn forget_scene(&mut self) {
         (self.debug.frozen, self.debug.probed) = (None, None);
-        (self.wipe, self.comparison) = (None, None);
+        (self.wipe, self.comparison, self.failed_for_memory) = (None, None, false);
         self.meter_again();
     }
 
     /// For when the same document is about to be staged anew.
     pub(super) fn hold_exposure(&mut self) {
-        self.metered_ev =
-            self.metered_ev.or(self.request().map(|_| self.canvas.renderer.report().metered_ev));
+        self.held_ev = self.held_ev.or(self.metered_ev);
         self.comparison = None;
     }
 
@@ -254,7 +272,7 @@ impl Display {
     /// The session's settings, with the exposure that the viewport holds.
     pub fn settings(&self, session: &Session) -> Settings {
         let mut settings = session.document().settings();
-        let metered = self.metered_ev.filter(|_| settings.exposure.mode == ExposureMode::Metered);
+        let metered = self.held_ev.filter(|_| settings.exposure.mode == ExposureMode::Metered);
         if let Some(ev) = self.camera_ev.or(metered.map(|metered| metered + settings.exposure.ev)) {
             command::fix_exposure(&mut settings, ev);
         }
@@ -318,6 +336,8 @@ impl Display {
         let drawn = self
             .draw_comparison(session, &request, through)
             .and_then(|()| self.draw_picture(session, request, tones));
+        let cause = drawn.as_ref().err().and_then(anyhow::Error::downcast_ref::<Error>);
+        self.failed_for_memory = cause.is_some_and(Error::is_out_of_memory);
         let failure = drawn.err().map(|error| cli::describe(&error));
         if failure != self.failure {
             failure.iter().for_each(|failure| log::error!("{failure}"));
@@ -334,9 +354,9 @@ impl Display {
             && self.renderer().picture().is_some()
             && (was_settled || (live_tones && now - self.tones.2 > 0.15))
         {
-            let sample =
-                self.canvas.renderer.sample_picture(self.size.max_element().div_ceil(TONE_SAMPLES))?;
-            self.tones = (Tones::of(&sample), self.frames, now);
+            // The picture matters more than its tones, should there be no memory for both.
+            let sample = self.canvas.renderer.sample_picture(self.size.max_element().div_ceil(TONE_SAMPLES));
+            self.tones = (sample.map(|sample| Tones::of(&sample)).unwrap_or_default(), self.frames, now);
             self.context.request_repaint();
         }
         if self.owed_frames > 0 {
@@ -344,6 +364,7 @@ impl Display {
         }
         let settled = self.canvas.draw(session, request)?;
         self.frames += u64::from(!settled);
+        self.metered_ev = self.canvas.renderer.metered_ev().or(self.metered_ev);
         self.exposure_ev = output::exposure_ev(&settings, &self.canvas.renderer);
         // The frame after the last one shows its counters.
         if !(settled && was_settled) {
@@ -361,11 +382,7 @@ impl Display {
         let comparison = match &mut self.comparison {
             Some(comparison) => comparison,
             none => none.insert(Comparison {
-                canvas: Canvas {
-                    renderer: Renderer::new(self.gpu.clone(), self.options.clone())?,
-                    drawn: None,
-                    settled: false,
-                },
+                canvas: Canvas::new(&self.gpu, &self.options)?,
                 session: Session::quietly(session.document().clone(), None, session.library().clone()),
                 made_from: (0, look),
             }),

@@ -2,6 +2,7 @@
 
 mod choosing;
 mod debugging;
+mod device;
 mod display;
 mod jobs;
 mod lighting;
@@ -122,6 +123,9 @@ pub struct Workbench {
     queue: Vec<Command>,
     /// What was open before the preview that is now showing.
     parked: Option<(Session, Viewpoint)>,
+    /// What was open before, until the new scene has been seen to fit on the GPU.
+    replaced: Option<(Session, Viewpoint)>,
+    troubles: device::Troubles,
     recovery: recovery::Recovery,
     watching: watching::Watching,
     /// The session's edition when it was last looked at, and whether it was modified then.
@@ -155,6 +159,8 @@ impl Workbench {
             session: Session::new(nothing, None, Library::default()),
             queue: Vec::new(),
             parked: None,
+            replaced: None,
+            troubles: Default::default(),
             recovery: recovery::Recovery::start(setup.state_dir.as_deref(), jobs.mailbox()),
             watching: watching::Watching::new(jobs.mailbox()),
             seen: (0, false),
@@ -250,6 +256,11 @@ impl Workbench {
     pub fn notify(&mut self, level: log::Level, text: impl Into<String>) {
         let text = text.into();
         log::log!(level, "{text}");
+        self.show_notice(level, text);
+    }
+
+    /// For what the log has already.
+    fn show_notice(&mut self, level: log::Level, text: String) {
         let seconds = if level == log::Level::Info { 6.0 } else { 20.0 };
         self.notice = Some(Notice { text, level, until: self.context.time() + seconds });
         self.context.request_repaint();
@@ -307,6 +318,7 @@ impl Workbench {
         self.viewpoint.follow(&self.session);
         self.display.wanted.rough = self.is_opening();
         self.display.draw(&mut self.session, &self.viewpoint);
+        self.follow_memory();
         self.draw_viewed();
     }
 }

@@ -126,11 +126,13 @@ impl Workbench {
 
     fn install(&mut self, session: Session) {
         self.queue.clear();
-        self.session = session;
+        let shown = (std::mem::replace(&mut self.session, session), self.viewpoint.clone());
         // The view may have been moved while the preview showed.
-        if self.parked.take().is_none() {
+        let parked = self.parked.take();
+        if parked.is_none() {
             self.show_first_camera();
         }
+        self.replaced = parked.or(Some(shown));
         self.display.forget_scene();
         crate::bake::offer(&self.session, &self.session.document().settings(), self.display.renderer_mut());
     }
@@ -166,9 +168,7 @@ impl Workbench {
             } else {
                 format!(" (and {} more in the Outliner)", rest.len())
             };
-            let text = format!("{}{more}", first.message);
-            self.notice =
-                Some(super::Notice { text, level: log::Level::Warn, until: self.context.time() + 20.0 });
+            self.show_notice(log::Level::Warn, format!("{}{more}", first.message));
         }
     }
 

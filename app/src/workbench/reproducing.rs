@@ -64,6 +64,9 @@ impl Workbench {
         words.extend(["--size".into(), format!("{}x{}", request.size.x, request.size.y)]);
         words.extend(camera);
         let mut option = |name: &str, value: String| words.extend([name.into(), value]);
+        if let Some(plane) = request.camera.section {
+            option("--section", format!("{},{},{},{}", plane.x, plane.y, plane.z, plane.w));
+        }
         if request.view != View::Final {
             option("--view", request.view.word().into());
         }

@@ -75,6 +75,16 @@ impl Viewing {
         }
     }
 
+    /// Files and live targets are shown again from another device. Frozen targets went with this one.
+    pub(super) fn forget_gpu(&mut self) {
+        for side in [Side::B, Side::A] {
+            if self.get(side).is_some_and(|it| matches!(it.subject, Subject::Frozen(_))) {
+                self.close(side);
+            }
+        }
+        (self.viewer, self.failure, self.changes) = (None, None, self.changes + 1);
+    }
+
     pub fn swap(&mut self) {
         self.sides.swap(0, 1);
         self.changes += 1;

@@ -4,6 +4,7 @@ use egui::Key;
 use glam::DVec3;
 use sconce::workbench::Side;
 use sconce_assets::texture::Texture;
+use sconce_renderer::settings::AaMode;
 
 use crate::fixture::*;
 use crate::user::{CTRL, PLAIN, User};
@@ -48,6 +49,46 @@ fn a_developer_probes_a_pixel_asks_after_an_object_and_freezes_a_target() {
 }
 
 #[test]
+fn inspecting_stills_the_jitter_caches_can_be_bypassed_and_all_targets_are_saved() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    user.bench().emit(sconce::command::change_settings("Set", |all| {
+        (all.shadows.cache, all.shadows.imported_lights) = (true, true);
+        (all.aa.mode, all.aa.still_frames) = (AaMode::Taa, 2);
+    }));
+    user.settle();
+    let drawn = |user: &mut User| user.bench().display.request().unwrap().settings.clone();
+    assert_eq!(drawn(&mut user).aa.mode, AaMode::Taa);
+    user.bench().view_target(Side::A, "ids");
+    user.settle();
+    let aa = drawn(&mut user).aa;
+    assert_eq!((aa.mode, aa.still_frames), (AaMode::Smaa, 1));
+
+    let commands = |user: &mut User| {
+        user.press(PLAIN, Key::F9);
+        user.bench().display.renderer().report().stats.commands
+    };
+    let cached = commands(&mut user);
+    user.command("bypass caches");
+    assert!(commands(&mut user) > cached, "the lamp's shadow is drawn again");
+
+    user.command("save all targets");
+    user.enter_path(&project, "all.exr");
+    let saved = |name: &str| Texture::open(&project.path(&format!("all-{name}.exr"))).unwrap();
+    user.bench()
+        .display
+        .renderer()
+        .targets()
+        .iter()
+        .filter(|it| it.layers == 1)
+        .for_each(|it| assert_eq!(saved(&it.name).size.truncate(), it.size));
+    let ids = saved("ids").pixels(0, 0, 0, 0).unwrap();
+    let hit = user.bench().display.pick(ids.size / 2).unwrap();
+    let middle = ids.texels[(ids.size.y / 2 * ids.size.x + ids.size.x / 2) as usize];
+    assert_eq!(middle.as_uvec4().to_array(), [hit.instance, hit.cluster, hit.triangle, 1]);
+}
+
+#[test]
 fn the_copied_command_draws_the_viewport() {
     let project = Project::new(true);
     let mut user = User::open(&project, "room.glb");
@@ -58,6 +99,8 @@ fn the_copied_command_draws_the_viewport() {
         let drawn = Texture::open(&project.path("view.png")).unwrap().pixels(0, 0, 0, 0).unwrap().texels;
         let differing = drawn.iter().zip(user.picture()).filter(|(a, b)| !a.abs_diff_eq(*b, 0.01)).count();
         assert!(differing < drawn.len() / 500, "{differing} pixels differ for {words:?}");
+        user.command("section plane");
+        assert!(user.bench().viewpoint.camera.section.is_some() != is_edited);
         user.press(PLAIN, Key::Num5);
     }
 }

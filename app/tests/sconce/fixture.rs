@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Vec3, Vec4};
+use glam::{Affine3A, DVec3, UVec2, Vec3, Vec4};
 use sconce::command::Session;
 use sconce::stage::{Item, Spot};
 use sconce_assets::geometry::{Geometry, Source, shapes};
 use sconce_assets::gltf;
 use sconce_assets::light::{Light, LightKind};
-use sconce_assets::material::Material;
-use sconce_assets::model::{Mesh, Model, Node, Primitive, Transform};
+use sconce_assets::material::{Binding, Material, Slot};
+use sconce_assets::model::{Image, Mesh, Model, Node, Primitive, Transform};
+use sconce_assets::texture::Texture;
 use sconce_renderer::gpu::{Gpu, GpuOptions};
 use tempfile::TempDir;
 
@@ -97,6 +98,16 @@ pub fn room(furniture: &[Leaf], lit: bool) -> Model {
     }
 }
 
+/// The lit room, with a ramp of that size on its floor.
+pub fn textured_room(size: UVec2) -> Model {
+    let texel = |at: u32| [(at % size.x * 255 / size.x) as u8, (at / size.x * 255 / size.y) as u8, 90, 255];
+    let texture = Texture::from_rgba8(size, (0..size.x * size.y).flat_map(texel).collect());
+    let mut model = room(&FURNITURE, true);
+    model.images.push(Image { name: "Ramp".into(), texture: Arc::new(texture) });
+    model.materials[0].set_texture(Slot::BaseColor, Some(Binding::new(0)));
+    model
+}
+
 /// A folder that holds `room.glb`.
 pub struct Project(TempDir);
 
@@ -151,9 +162,12 @@ impl Project {
     }
 }
 
+pub fn gpu_options() -> GpuOptions {
+    GpuOptions { validate: true, cache_dir: sconce::files::cache_dir(), ..Default::default() }
+}
+
 pub fn gpu() -> Arc<Gpu> {
-    Gpu::new(&GpuOptions { validate: true, cache_dir: sconce::files::cache_dir(), ..Default::default() })
-        .unwrap()
+    Gpu::new(&gpu_options()).unwrap()
 }
 
 pub fn corpus() -> Option<PathBuf> {

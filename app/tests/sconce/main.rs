@@ -5,8 +5,11 @@ mod command_line;
 mod debugging;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod device_troubles;
 mod editing;
 mod editor;
+#[cfg(target_os = "linux")]
+mod endurance;
 mod export;
 mod fixture;
 mod fuzzing;
@@ -15,6 +18,7 @@ mod image_commands;
 mod installing;
 mod limits;
 mod mishaps;
+mod monkey;
 mod random_edits;
 mod sample_models;
 mod scene_files;

@@ -20,7 +20,7 @@ fn vector(rng: &mut Rng) -> DVec3 {
 }
 
 /// Any item, or a piece of a part.
-fn pick(rng: &mut Rng, session: &Session) -> Item {
+pub fn pick(rng: &mut Rng, session: &Session) -> Item {
     let item = rng.choice(items(session)).unwrap_or(Item::ENVIRONMENT);
     match session.tree().spot(item) {
         Some((placement, spot @ Spot { node, part: Some(part), piece: None })) if rng.bool() => placement

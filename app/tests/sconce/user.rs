@@ -1,6 +1,7 @@
 //! Works the editor as a person does, through its widgets' labels, with no window.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
@@ -10,6 +11,7 @@ use glam::DVec3;
 use sconce::command::{self, Session};
 use sconce::editor::Editor;
 use sconce::workbench::{Setup, Workbench};
+use sconce_renderer::gpu::Gpu;
 
 use crate::fixture::{Project, gpu};
 
@@ -27,6 +29,11 @@ pub struct User {
 
 impl User {
     pub fn start(project: &Project, size: [f32; 2]) -> Self {
+        Self::start_on(gpu(), project, size)
+    }
+
+    pub fn start_on(gpu: Arc<Gpu>, project: &Project, size: [f32; 2]) -> Self {
+        let mut gpu = Some(gpu);
         let setup = Setup {
             config_dir: Some(project.path("config/sconce")),
             state_dir: Some(project.path("state/sconce")),
@@ -38,7 +45,7 @@ impl User {
                 let whole = egui::UiBuilder::new().max_rect(ui.ctx().content_rect());
                 editor.ui(&mut egui::Ui::new(ui.ctx().clone(), "window".into(), whole));
             }
-            None => *editor = Some(Editor::new(ui.ctx(), gpu(), setup.clone()).unwrap()),
+            None => *editor = Some(Editor::new(ui.ctx(), gpu.take().unwrap(), setup.clone()).unwrap()),
         };
         let harness = Harness::builder()
             .with_size(size)
@@ -48,9 +55,14 @@ impl User {
         Self { harness }
     }
 
-    /// Opens a file, with shadows that lavapipe draws quickly.
     pub fn open(project: &Project, name: &str) -> Self {
         let mut user = Self::start(project, [1100.0, 640.0]);
+        user.open_cheaply(project.path(name));
+        user
+    }
+
+    /// Opens a file, with shadows that lavapipe draws quickly.
+    pub fn open_cheaply(&mut self, path: PathBuf) {
         let cheap = |session: &mut Session| {
             session.apply(command::change_settings("Set", |settings| {
                 settings.make_plain();
@@ -58,10 +70,8 @@ impl User {
             }));
             Ok(())
         };
-        user.bench()
-            .open_then(vec![project.path(name)], Box::new(move |bench| bench.prepare(cheap).unwrap()));
-        user.settle();
-        user
+        self.bench().open_then(vec![path], Box::new(move |bench| bench.prepare(cheap).unwrap()));
+        self.settle();
     }
 
     pub fn editor(&mut self) -> &mut Editor {
@@ -89,7 +99,8 @@ impl User {
     pub fn settle(&mut self) {
         self.harness.run_steps(2);
         self.until("all is drawn", |user| {
-            user.bench().jobs.running().is_empty() && user.bench().display.is_settled()
+            let Workbench { jobs, display, .. } = user.bench();
+            jobs.running().is_empty() && (display.is_settled() || display.failure.is_some())
         });
         self.harness.step();
         assert_eq!(self.bench().display.failure, None);

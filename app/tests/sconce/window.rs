@@ -66,6 +66,16 @@ fn a_window_opens_a_file_and_takes_a_slider_a_broken_shader_and_its_repair() {
     }
     desktop.xdotool("search --name Sconce windowfocus --sync key ctrl+plus sleep 1 key ctrl+0");
     until("it is as it was", || desktop.pixels(part) == saved);
+
+    // Text and icons must come back too, which the menus and the toolbar have.
+    let bars = Rect::from_min_max(Pos2::ZERO, picture.left_top() + vec2(200.0, 0.0));
+    let lettering = desktop.pixels(bars);
+    desktop.xdotool("key ctrl+p sleep 1 type simulate");
+    desktop.xdotool("sleep 1 key Return");
+    until("the loss is reported", || project.read("log").contains("Drawing has started again"));
+    until("a new device draws the same", || {
+        desktop.pixels(part) == saved && desktop.pixels(bars) == lettering
+    });
     desktop.xdotool("key ctrl+q");
     desktop.quit(editor);
 }

@@ -36,6 +36,11 @@ impl Arena {
         });
     }
 
+    /// Frees every chunk. No frame may be in flight with them.
+    pub fn release(&mut self) {
+        self.chunks.clear();
+    }
+
     pub fn reserve(&mut self, gpu: &Arc<Gpu>, bytes: u64) -> Result<Place> {
         let chunk = match self.chunks.iter().position(|(chunk, taken)| taken + bytes <= chunk.bytes()) {
             Some(chunk) => chunk,

@@ -35,6 +35,10 @@ impl<T> Buffer<T> {
         self.count
     }
 
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.raw, &other.raw) && (self.offset, self.count) == (other.offset, other.count)
+    }
+
     pub fn bytes(&self) -> u64 {
         u64::from(self.count) * size_of::<T>() as u64
     }

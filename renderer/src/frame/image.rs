@@ -31,6 +31,8 @@ choice! {
         Normal = "normal",
         /// An octahedral unit vector in the last two channels.
         SecondNormal = "second-normal",
+        /// An instance, a cluster and a triangle, shown as a colour for each.
+        Ids = "ids",
         /// An offset in pixels.
         Motion = "motion",
         /// The camera's reversed depth, read as metres.

@@ -31,7 +31,7 @@ use self::ring::Slot;
 use crate::Result;
 use crate::gpu::{Gpu, Launch, RasterArea};
 use crate::settings::Settings;
-use crate::shader::{Access, Block, Compute, Glsl, Library, Program, Raster, Usage};
+use crate::shader::{Access, Compute, Glsl, Library, Program, Raster, Usage};
 
 /// Linear launches fold into rows of this many workgroups, to stay within every device's limits.
 pub(crate) const LAUNCH_ROW: u32 = 4096;
@@ -43,6 +43,8 @@ pub(crate) struct Frame<'a> {
     pub index: u64,
     /// Whether nobody is watching, so that a pass may wait for other threads and take its time.
     pub may_wait: bool,
+    /// The longest side that a texture from a file may have.
+    pub texture_side: u32,
     slot: &'a mut Slot,
     named: &'a mut Named,
     library: &'a mut Library,
@@ -50,6 +52,8 @@ pub(crate) struct Frame<'a> {
     hazards: Hazards,
     scope: &'static str,
     time_passes: bool,
+    /// Whether passes are counted as they finish, in case the device is lost.
+    leaves_trail: bool,
     /// When the last timed pass had been recorded.
     recorded: std::time::Instant,
     watching: Option<Box<watch::Watching>>,
@@ -121,7 +125,7 @@ impl Frame<'_> {
 
     /// Keeps something alive until this frame, and so every earlier one, has finished.
     pub fn keep(&mut self, resource: Arc<impl std::any::Any + Send + Sync>) {
-        self.slot.resources.push(resource);
+        self.slot.block.resources.push(resource);
     }
 
     /// The latest frame that the GPU has finished, with what it reported.
@@ -227,22 +231,23 @@ impl Frame<'_> {
     ) -> Result<()> {
         #[cfg(feature = "tracy")]
         let _zone = tracy::zone(program.label.unwrap_or(program.name));
-        let mut block = Block { spare_address: self.slot.spare.address(), ..Block::with_room() };
-        params.write(&mut block);
+        let block = &mut self.slot.block;
+        block.clear();
+        params.write(block);
         block.accesses.extend(arguments);
         let pipeline = self.library.pipeline(program, &block.variants)?;
-        let offsets = [self.slot.push_params(&block.bytes)?, 0];
-        self.order(&block.accesses);
-        let name = program.label.unwrap_or(program.name);
-        let label = self.label(name);
-        self.slot.commands.run(&label, &pipeline, &self.slot.uniforms, offsets, launch);
-        self.slot.resources.append(&mut block.resources);
+        if self.hazards.admit(&block.accesses) || self.settings.debug.full_barriers {
+            self.slot.commands.barrier();
+        }
+        let (offsets, name) = ([self.slot.push_params()?, 0], program.label.unwrap_or(program.name));
+        self.slot.commands.run([self.scope, name], &pipeline, &self.slot.uniforms, offsets, launch);
         self.keep(pipeline);
         self.time(name);
-        if self.settings.debug.full_barriers {
+        if self.leaves_trail {
+            let label = self.label(name);
             self.slot.trail.mark(&mut self.slot.commands, &label);
         }
-        self.after_pass(&label, &block.written)
+        self.after_pass(name)
     }
 
     /// Places a barrier if the next command's accesses need one.

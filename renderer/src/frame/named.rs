@@ -1,7 +1,8 @@
 //! The images and buffers that passes ask for by name. One that a frame does not ask for is freed.
 
 use std::any::Any;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::{Buffer, Hint, Image, Listing};
 use crate::shader::Glsl;
@@ -23,15 +24,15 @@ struct Listed {
 /// Each entry has the last frame that asked for it.
 #[derive(Default)]
 pub struct Named {
-    images: HashMap<String, (Image, u64)>,
-    buffers: HashMap<String, (Listed, u64)>,
+    images: FxHashMap<String, (Image, u64)>,
+    buffers: FxHashMap<String, (Listed, u64)>,
     /// Counts the times that a buffer was asked for, which orders their listings.
     asked: u64,
     /// In pass order.
     pub readings: Vec<Reading>,
 }
 
-fn put<T>(map: &mut HashMap<String, T>, name: &str, value: T) {
+fn put<T>(map: &mut FxHashMap<String, T>, name: &str, value: T) {
     match map.get_mut(name) {
         Some(held) => *held = value,
         None => drop(map.insert(name.into(), value)),
@@ -53,6 +54,10 @@ impl Named {
 
     pub fn keep_buffer<T: Glsl + 'static>(&mut self, name: &str, buffer: &Buffer<T>, frame: u64) {
         self.asked += 1;
+        let is_same = |held: &&mut (Listed, u64)| held.0.typed.downcast_ref().is_some_and(|it| buffer.is(it));
+        if let Some(held) = self.buffers.get_mut(name).filter(is_same) {
+            return (held.0.order, held.1) = (self.asked, frame);
+        }
         let listed =
             Listed { typed: Box::new(buffer.clone()), listing: Listing::of(buffer), order: self.asked };
         put(&mut self.buffers, name, (listed, frame));

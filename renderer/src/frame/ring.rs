@@ -1,6 +1,5 @@
 //! The frames in flight, and what each keeps until the GPU has finished it.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -53,10 +52,11 @@ pub(super) struct Slot {
     /// Persistently mapped.
     uniform_buffer: RawBuffer,
     uniform_bytes: usize,
-    pub spare: RawBuffer,
+    /// Every pass writes its parameters here in turn, and it keeps alive all that the frame uses.
+    pub block: Block,
+    _spare: RawBuffer,
     pub uploads: Arena,
     pub staging: Arena,
-    pub resources: Vec<Arc<dyn Any + Send + Sync>>,
     pub reports: Vec<(String, Buffer<u8>, Place)>,
     /// The pass before each timestamp, and how long it took to record.
     pub timed: Vec<(String, f32)>,
@@ -69,15 +69,16 @@ pub(super) struct Slot {
 impl Slot {
     fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let uniform_buffer = RawBuffer::new(gpu, "tweaks and parameters", UNIFORM_BYTES, Memory::Mapped)?;
+        let spare = RawBuffer::new(gpu, "spare", 0, Memory::Device)?;
         Ok(Self {
             commands: Commands::new(gpu)?,
             uniforms: UniformSet::new(gpu, &uniform_buffer)?,
             uniform_buffer,
             uniform_bytes: 0,
-            spare: RawBuffer::new(gpu, "spare", 0, Memory::Device)?,
+            block: Block { spare_address: spare.address(), ..Block::default() },
+            _spare: spare,
             uploads: Arena::new("uploads", Memory::Mapped),
             staging: Arena::new("staging", Memory::Host),
-            resources: Vec::new(),
             reports: Vec::new(),
             timed: Vec::new(),
             taps: Taps::default(),
@@ -95,7 +96,7 @@ impl Slot {
         self.timed.clear();
         self.trail.clear();
         self.taps = Taps::default();
-        let mut tweaks = Block::with_room();
+        let mut tweaks = Block::default();
         settings.write(&mut tweaks);
         self.uniform_buffer.mapped_mut()[..tweaks.bytes.len()].copy_from_slice(&tweaks.bytes);
         self.uniform_bytes = TWEAKS_BYTES as usize;
@@ -112,9 +113,9 @@ impl Slot {
         self.uniform_buffer.mapped_mut()[TAPS_OFFSET..][..bytes.len()].copy_from_slice(&bytes);
     }
 
-    /// Returns their offset.
-    pub fn push_params(&mut self, bytes: &[u8]) -> Result<u32> {
-        let offset = self.uniform_bytes;
+    /// Copies the block's bytes to where shaders read them, and returns their offset.
+    pub fn push_params(&mut self) -> Result<u32> {
+        let (bytes, offset) = (&self.block.bytes, self.uniform_bytes);
         if bytes.len() as u64 > PARAMS_BYTES || offset as u64 + PARAMS_BYTES > UNIFORM_BYTES {
             return Err(Error::Limit("the frame's pass parameters do not fit their buffer".into()));
         }
@@ -129,7 +130,7 @@ impl Slot {
             return Ok(None);
         }
         self.commands.wait().map_err(|error| self.trail.explain(error))?;
-        self.resources.clear();
+        self.block.resources.clear();
         let mut outcome = std::mem::take(&mut self.outcome);
         let intervals = self.commands.intervals_ms()?;
         #[cfg(feature = "tracy")]
@@ -186,6 +187,7 @@ impl Frames {
     /// Waits for every frame, and frees all that they kept.
     pub fn forget(&mut self) -> Result<()> {
         self.collect(0)?;
+        self.slots.iter_mut().for_each(|slot| slot.staging.release());
         (self.named, self.latest) = (Named::default(), Finished::default());
         Ok(())
     }
@@ -213,7 +215,7 @@ impl Frames {
     ) -> Result<(R, Finished)> {
         let result = self.record(IN_FLIGHT, settings, true, passes);
         let finished = self.slots[IN_FLIGHT].finish()?.unwrap_or_default();
-        self.slots[IN_FLIGHT].staging = Arena::new("staging", Memory::Host);
+        self.slots[IN_FLIGHT].staging.release();
         Ok((result?, finished))
     }
 
@@ -235,11 +237,16 @@ impl Frames {
             shader_generation: self.library.generation(),
             ..Finished::default()
         };
+        // A device is most often lost to a shader that has just been edited or tuned.
+        let is_edited = self.library.is_watched()
+            && (self.latest.index == 0 || self.latest.shader_generation != self.library.generation());
         let mut frame = Frame {
             gpu: &self.gpu,
             settings,
             index: self.drawn,
             may_wait: false,
+            texture_side: u32::MAX,
+            leaves_trail: settings.debug.full_barriers || is_edited || self.gpu.follows_loss,
             slot,
             named: &mut self.named,
             library: &mut self.library,
@@ -254,7 +261,10 @@ impl Frames {
         let result = passes(&mut frame);
         frame.copy_reports();
         slot.write_live(&self.library);
-        slot.commands.submit()?;
+        if let Err(error) = slot.commands.submit() {
+            // The loss is an earlier frame's doing, and that frame knows where.
+            return Err(self.collect(0).err().unwrap_or(error));
+        }
         slot.submitted = true;
         slot.outcome.commands = slot.commands.count;
         slot.outcome.cpu_ms = started.elapsed().as_secs_f32() * 1e3;

@@ -8,11 +8,13 @@ use crate::{Error, Result};
 pub struct Trail {
     finished: RawBuffer,
     passes: Vec<String>,
+    gpu: Arc<Gpu>,
 }
 
 impl Trail {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        Ok(Self { finished: RawBuffer::new(gpu, "finished passes", 4, Memory::Host)?, passes: Vec::new() })
+        let finished = RawBuffer::new(gpu, "finished passes", 4, Memory::Host)?;
+        Ok(Self { finished, passes: Vec::new(), gpu: gpu.clone() })
     }
 
     /// No frame may be in flight with it.
@@ -31,20 +33,21 @@ impl Trail {
 
     /// Adds to the error of a lost device what is known of where it happened.
     pub fn explain(&self, error: Error) -> Error {
-        if !error.is_lost_device() {
+        if !matches!(error, Error::Lost(_)) {
             return error;
         }
         let count = bytemuck::pod_read_unaligned::<u32>(&self.finished.mapped()[..4]) as usize;
-        Error::Lost(
+        let place =
             match (self.passes.get(count), count.checked_sub(1).and_then(|last| self.passes.get(last))) {
                 (Some(running), Some(last)) => {
                     format!(" in {running}; the last pass that finished was {last}")
                 }
                 (Some(running), None) => format!(" in {running}, or before it"),
                 (None, Some(last)) => format!(" after {last}, the frame's last pass"),
-                (None, None) => "; with debug.full_barriers=true, this message names the pass".into(),
-            },
-        )
+                (None, None) => String::new(),
+            };
+        self.gpu.place_loss(place);
+        self.gpu.loss()
     }
 }
 

@@ -138,10 +138,10 @@ impl Frame<'_> {
         Ok(Reading { image, ..reading.clone() })
     }
 
-    /// `written` holds the id and the mip of each image that the pass wrote.
-    pub(super) fn after_pass(&mut self, pass: &str, written: &[(u64, u32)]) -> Result<()> {
+    pub(super) fn after_pass(&mut self, name: &str) -> Result<()> {
         // Taken out, so that the guard's own passes are not watched.
         let Some(mut watching) = self.watching.take() else { return Ok(()) };
+        let (pass, written) = (self.label(name), self.slot.block.written.clone());
         let target =
             watching.watch.as_ref().and_then(|watch| Some((self.reading(&watch.target)?, watch.after)));
         if let Some((reading, after)) =
@@ -150,10 +150,10 @@ impl Frame<'_> {
             if after == Some(watching.watched.writers.len()) {
                 watching.watched.copy = Some(self.copy_of(&reading)?);
             }
-            watching.watched.writers.push(pass.into());
+            watching.watched.writers.push(pass.clone());
         }
         if let Some(found) = &watching.found {
-            written.iter().try_for_each(|write| self.guard(pass, *write, found))?;
+            written.iter().try_for_each(|write| self.guard(&pass, *write, found))?;
         }
         self.watching = Some(watching);
         Ok(())

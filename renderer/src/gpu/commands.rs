@@ -2,7 +2,7 @@
 //!
 //! The caller keeps everything that it records alive until [`Commands::wait`] has returned.
 
-use std::ffi::CString;
+use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::vk;
@@ -36,6 +36,7 @@ pub struct Commands {
     queries: vk::QueryPool,
     timestamps: u32,
     pending: bool,
+    label: String,
     /// How many commands have been recorded, not counting labels and timestamps.
     pub count: u32,
     pub(super) gpu: Arc<Gpu>,
@@ -51,6 +52,7 @@ impl Commands {
             queries: vk::QueryPool::null(),
             timestamps: TIMESTAMPS,
             pending: false,
+            label: String::new(),
             count: 0,
             gpu: gpu.clone(),
         };
@@ -94,6 +96,7 @@ impl Commands {
     }
 
     pub fn submit(&mut self) -> Result<()> {
+        self.gpu.check(Ok(()))?;
         self.barrier_to(vk::PipelineStageFlags2::ALL_COMMANDS | vk::PipelineStageFlags2::HOST);
         self.timestamp_within(TIMESTAMPS);
         let device = self.gpu.device();
@@ -102,28 +105,24 @@ impl Commands {
         unsafe {
             device.end_command_buffer(self.raw)?;
             device.reset_fences(&[self.fence])?;
-            device.queue_submit2(
-                *self.gpu.queue(),
-                &[vk::SubmitInfo2::default().command_buffer_infos(&buffers)],
-                self.fence,
-            )?;
+            let submits = [vk::SubmitInfo2::default().command_buffer_infos(&buffers)];
+            let submitted = device.queue_submit2(*self.gpu.queue(), &submits, self.fence);
+            self.pending = submitted.is_ok();
+            Ok(submitted.or_else(|_| self.gpu.check(submitted))?)
         }
-        self.pending = true;
-        Ok(())
     }
 
     pub fn wait(&mut self) -> Result<()> {
-        if self.pending {
+        if std::mem::take(&mut self.pending) {
             // SAFETY: the fence was submitted.
-            unsafe { self.gpu.device().wait_for_fences(&[self.fence], true, u64::MAX)? };
-            self.pending = false;
+            self.gpu.check(unsafe { self.gpu.device().wait_for_fences(&[self.fence], true, u64::MAX) })?;
         }
         Ok(())
     }
 
     pub fn has_finished(&self) -> Result<bool> {
         // SAFETY: a plain query.
-        Ok(!self.pending || unsafe { self.gpu.device().get_fence_status(self.fence)? })
+        Ok(!self.pending || self.gpu.check(unsafe { self.gpu.device().get_fence_status(self.fence) })?)
     }
 
     /// Marks when all earlier work has finished, if a query is left. `submit` adds a last one.
@@ -178,10 +177,10 @@ impl Commands {
         self.count += 1;
     }
 
-    /// Runs a pipeline under a label. `offsets` are those of its parameters and of the tweaks.
+    /// Runs a pipeline under a label of a scope, if any, and a name. `offsets` are those of its parameters and of the tweaks.
     pub fn run(
         &mut self,
-        label: &str,
+        [scope, name]: [&str; 2],
         pipeline: &Pipeline,
         uniforms: &UniformSet,
         offsets: [u32; 2],
@@ -189,7 +188,9 @@ impl Commands {
     ) {
         let (gpu, raw) = (&self.gpu, self.raw);
         let device = gpu.device();
-        let labeller = gpu.debug.as_ref().zip(CString::new(label).ok());
+        self.label.clear();
+        self.label.extend([scope, if scope.is_empty() { "" } else { "/" }, name, "\0"]);
+        let labeller = gpu.debug.as_ref().zip(CStr::from_bytes_until_nul(self.label.as_bytes()).ok());
         // SAFETY: it is recording; the launch suits the pipeline, whose layout is the shared one.
         unsafe {
             if let Some((debug, label)) = &labeller {

@@ -15,6 +15,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::adapter::{Adapter, DeviceInfo, Features, RAY_EXTENSIONS};
 use super::bindless::Bindless;
 use super::instance::Instance;
+use super::loss::Loss;
 use super::pipeline::Layout;
 use crate::cache::Cache;
 use crate::{Error, Result};
@@ -31,6 +32,10 @@ pub struct GpuOptions {
     pub surface_extensions: Vec<&'static CStr>,
     /// Where compiled shaders, pipelines and the rasteriser crossover are kept.
     pub cache_dir: Option<PathBuf>,
+    /// The most that the renderer's buffers and images may take.
+    pub memory_limit_bytes: Option<u64>,
+    /// This device replaces one that was lost, so every frame records how far it gets.
+    pub follows_loss: bool,
 }
 
 struct Device(ash::Device);
@@ -50,6 +55,9 @@ pub struct Gpu {
     pub(super) acceleration: Option<ash::khr::acceleration_structure::Device>,
     pub(super) debug: Option<ash::ext::debug_utils::Device>,
     pub(crate) cache: Cache,
+    pub(crate) follows_loss: bool,
+    pub(super) loss: Loss,
+    pub(super) memory_limit_bytes: u64,
     allocated_bytes: AtomicU64,
     allocator: Arc<std::sync::Mutex<Allocator>>,
     queue: Mutex<vk::Queue>,
@@ -94,6 +102,9 @@ impl Gpu {
                 .ray_queries
                 .then(|| ash::khr::acceleration_structure::Device::new(&instance.raw, &device.0)),
             cache,
+            follows_loss: options.follows_loss,
+            loss: Loss::default(),
+            memory_limit_bytes: options.memory_limit_bytes.unwrap_or(u64::MAX),
             allocated_bytes: AtomicU64::new(0),
             allocator: Arc::new(allocator.into()),
             // SAFETY: the device was made with one queue of this family.
@@ -166,11 +177,14 @@ impl Gpu {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
+        let exhausted = || Error::OutOfMemory { name: name.into(), bytes: requirements.size };
+        if self.memory_bytes() + requirements.size > self.memory_limit_bytes {
+            return Err(exhausted());
+        }
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocation = self.allocator.lock().unwrap_or_else(PoisonError::into_inner).allocate(&desc);
-        let allocation =
-            allocation.map_err(|_| Error::OutOfMemory { name: name.into(), bytes: requirements.size })?;
+        let allocation = allocation.map_err(|_| exhausted())?;
         self.allocated_bytes.fetch_add(allocation.size(), Relaxed);
         Ok(allocation)
     }

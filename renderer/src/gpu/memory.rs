@@ -27,7 +27,7 @@ impl Gpu {
         let mut resources: Vec<(String, _, _)> =
             totals.into_iter().map(|(name, it)| (name.into(), it.0, it.1)).collect();
         resources.sort_by(|a, b| (b.2, &a.0).cmp(&(a.2, &b.0)));
-        MemoryUse { budget_bytes: self.budget_bytes(), resources }
+        MemoryUse { budget_bytes: self.budget_bytes().min(self.memory_limit_bytes), resources }
     }
 
     fn budget_bytes(&self) -> u64 {

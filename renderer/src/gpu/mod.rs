@@ -10,6 +10,7 @@ mod commands;
 mod device;
 mod image;
 mod instance;
+mod loss;
 mod memory;
 mod pipeline;
 mod renderdoc;

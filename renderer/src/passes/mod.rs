@@ -11,6 +11,7 @@ pub mod explain;
 pub mod eye;
 pub mod frozen;
 pub mod hiz;
+pub mod ids;
 pub mod inspect;
 pub mod light_bins;
 pub mod lighting;

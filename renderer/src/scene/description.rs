@@ -156,6 +156,12 @@ impl Scene {
             + self.sprites.revision
     }
 
+    /// Of its materials' textures and its environment map.
+    pub(crate) fn longest_texture_side(&self) -> u32 {
+        let map = if let Sky::Map(map) = &self.environment.sky { Some(map) } else { None };
+        self.images.iter().chain(map).map(|image| image.size.max_element()).max().unwrap_or(0)
+    }
+
     /// Adds a model's geometries, images and materials, but none of its nodes.
     pub fn add_resources(&mut self, model: &Model) -> ModelBase {
         let base = ModelBase {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use glam::UVec2;
 use sconce_assets::texture::Texture;
 
 use super::Table;
@@ -14,8 +15,8 @@ use crate::gpu::{Format, Shape};
 pub type TextureKey = (u32, bool);
 
 /// Uploads the first layer as it is if the card samples its format, else decoded, and fills in the
-/// mips that the file lacks. A cube keeps its faces if `cube` allows. A top mip that is too large for
-/// the card is dropped.
+/// mips that the file lacks. A cube keeps its faces if `cube` allows. Mips that are too large for the
+/// card, or for the memory that is left, are dropped.
 pub fn upload_texture(
     frame: &mut Frame,
     name: &str,
@@ -23,6 +24,16 @@ pub fn upload_texture(
     srgb: bool,
     cube: bool,
 ) -> Result<Image> {
+    let (card_side, side) = (frame.gpu.info().largest_image, frame.texture_side);
+    let last = texture.mip_size(texture.mips - 1).truncate();
+    let halvings = last.max_element().div_ceil(side.min(card_side)).next_power_of_two().ilog2();
+    let small = (last >> halvings).max(UVec2::ONE);
+    // Decoding a compressed texture to halve it would only make it larger.
+    let saves = 4 * (small.element_product() as usize) < texture.format.surface_bytes(last.extend(1));
+    let reduced = halvings > 0 && (saves || last.max_element() > card_side);
+    let reduced = reduced.then(|| texture.reduced(small, srgb));
+    let texture = reduced.as_ref().unwrap_or(texture);
+
     let native =
         |texture: &Texture| Format::texture(frame.gpu, texture.format.name(), texture.format.vulkan(srgb)?);
     let expanded;
@@ -35,8 +46,8 @@ pub fn upload_texture(
             (&expanded, native(&expanded).ok_or_else(unsupported)?)
         }
     };
-    let fits = |mip: &u32| texture.mip_size(*mip).max_element() <= frame.gpu.info().largest_image;
-    let top = (0..texture.mips).find(fits).unwrap_or(0);
+    let fits = |mip: &u32| texture.mip_size(*mip).max_element() <= side.min(card_side);
+    let top = (0..texture.mips).find(fits).unwrap_or(texture.mips - 1);
     let size = texture.mip_size(top).truncate();
     let shape = if cube && texture.faces == 6 && size.x == size.y { Shape::Cube } else { Shape::Layers(1) };
     let mips = if texture.mips == 1 && format.can_blit(frame.gpu) { u32::MAX } else { texture.mips - top };

@@ -42,10 +42,12 @@ pub struct Block {
 }
 
 impl Block {
-    /// Large enough for most passes.
-    pub fn with_room() -> Self {
-        let (accesses, resources) = (Vec::with_capacity(32), Vec::with_capacity(32));
-        Self { bytes: Vec::with_capacity(1024), accesses, resources, ..Self::default() }
+    /// Readies it for other parameters. The resources stay.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.accesses.clear();
+        self.written.clear();
+        self.variants.clear();
     }
 
     pub fn put(&mut self, value: &impl Pod) {

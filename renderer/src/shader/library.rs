@@ -1,7 +1,6 @@
 //! The pipelines in use. Each is built when first asked for, and again, on another thread, when its
 //! expanded source changes. A failure keeps the last good pipeline.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::marker::PhantomData;
 use std::path::PathBuf;
@@ -13,6 +12,7 @@ use glam::UVec2;
 use notify::Watcher;
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::live::{Live, MOST_TWEAKS};
@@ -248,7 +248,7 @@ type Variants = Vec<(Vec<(&'static str, u32)>, Arc<Entry>)>;
 pub struct Library {
     shared: Arc<Shared>,
     /// By name and first stage. A name has few variants.
-    index: HashMap<(&'static str, u8), Variants>,
+    index: FxHashMap<(&'static str, u8), Variants>,
     _watcher: Option<notify::RecommendedWatcher>,
 }
 
@@ -265,7 +265,7 @@ impl Library {
             watch(folder, Arc::downgrade(&shared), wake)
                 .map_err(|cause| Error::Watch { folder: folder.clone(), cause })
         });
-        Ok(Self { _watcher: watcher.transpose()?, shared, index: HashMap::new() })
+        Ok(Self { _watcher: watcher.transpose()?, shared, index: FxHashMap::default() })
     }
 
     pub fn pipeline(&mut self, program: &Program, variants: &[(&'static str, u32)]) -> Result<Arc<Pipeline>> {

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod fields;
+mod reduce;
 mod s3tc;
 
 use bytemuck::Pod;

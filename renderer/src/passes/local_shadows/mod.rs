@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
 
 use self::atlas::Atlas;
-use self::plan::{LARGEST_SIDE, Shadow};
+use self::plan::{LARGEST_SIDE, Planner, Shadow};
 use super::cull::{CullView, VIEW_SHADOW};
 use super::eye::Viewpoint;
 use super::hiz::Depths;
@@ -55,9 +55,26 @@ struct Held {
     drawn: Option<u64>,
 }
 
+impl Held {
+    fn record(&self) -> LocalShadow {
+        let Self { shadow, corners, .. } = self;
+        LocalShadow {
+            faces: shadow.faces,
+            side: shadow.side as f32,
+            half_extent: shadow.half_extent(),
+            near_m: shadow.near_m,
+            corners: std::array::from_fn(|face| {
+                corners.get(face).map_or(0, |corner| corner.x | corner.y << 16)
+            }),
+            spare: UVec2::ZERO,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct History {
     capacities: Capacities,
+    planner: Planner,
     atlas: Atlas,
     held: BTreeMap<u32, Held>,
     /// What every shadow depends on: the settings that it was drawn with, and the shaders.
@@ -204,15 +221,17 @@ pub fn draw(
     route: Route,
     history: &mut History,
 ) -> Result<LocalShadows> {
-    let (wanted, least_side) = match frame.settings.shadows.enabled {
-        true => plan::plan(scene, contents, viewpoint, frame.settings),
-        false => Default::default(),
-    };
-    if wanted.is_empty() {
-        (history.atlas, history.held) = Default::default();
+    if !frame.settings.shadows.enabled {
+        (history.planner, history.atlas, history.held) = Default::default();
         return Ok(LocalShadows::default());
     }
-    history.allocate(&wanted, least_side);
+    let replanned = history.planner.plan((scene, contents), viewpoint, frame.settings);
+    if replanned {
+        history.allocate(&history.planner.shadows(), history.planner.least_side);
+    }
+    if history.held.is_empty() {
+        return Ok(LocalShadows::default());
+    }
     let desc = Desc::new(Format::R32F_ATOMIC, UVec2::splat(history.atlas.side()), Hint::LocalShadowDepth);
     let is_new = frame.kept_image("shadow-atlas", desc).is_none();
     let atlas = frame.image("shadow-atlas", desc)?;
@@ -222,28 +241,19 @@ pub fn draw(
     history.invalidate(frame, contents, is_new);
 
     let mut faces = Vec::new();
-    let mut records = vec![LocalShadow::default(); scene.lights.len()];
-    for (light, Held { shadow, corners, drawn }) in &mut history.held {
-        if drawn.is_none() {
-            *drawn = Some(frame.index);
-            let view = |(face, corner): (usize, &UVec2)| {
-                face_view(shadow, face, *corner, viewpoint, frame.settings.lod.error_px)
-            };
-            faces.extend(corners.iter().enumerate().map(view));
-        }
-        records[*light as usize] = LocalShadow {
-            faces: shadow.faces,
-            side: shadow.side as f32,
-            half_extent: shadow.half_extent(),
-            near_m: shadow.near_m,
-            corners: std::array::from_fn(|face| {
-                corners.get(face).map_or(0, |corner| corner.x | corner.y << 16)
-            }),
-            spare: UVec2::ZERO,
+    for Held { shadow, corners, drawn } in history.held.values_mut().filter(|held| held.drawn.is_none()) {
+        *drawn = Some(frame.index);
+        let view = |(face, corner): (usize, &UVec2)| {
+            face_view(shadow, face, *corner, viewpoint, frame.settings.lod.error_px)
         };
+        faces.extend(corners.iter().enumerate().map(view));
     }
-    let shadows = frame.buffer("local shadows", records.len() as u32)?;
-    frame.write(&shadows, &records)?;
+    let shadows = frame.buffer("local shadows", scene.lights.len() as u32)?;
+    if replanned {
+        let mut records = vec![LocalShadow::default(); scene.lights.len()];
+        history.held.iter().for_each(|(light, held)| records[*light as usize] = held.record());
+        frame.write(&shadows, &records)?;
+    }
     frame.note(visibility::LOCAL_SHADOWS, &[faces.len() as u32]);
     if faces.is_empty() {
         // Making the lists again whenever a light moves would stall that frame.

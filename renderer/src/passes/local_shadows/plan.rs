@@ -79,57 +79,110 @@ fn sphere_in_pyramid(center: glam::Vec3, radius: f32, half_extent: Vec2) -> bool
     outside.max_element() <= radius
 }
 
-/// The size on screen, in pixels, of the radius that the light reaches; `None` if that is out of view.
-fn size_on_screen(shadow: &Shadow, viewpoint: &Viewpoint, bounds: WorldBox) -> Option<f32> {
-    let eye = &viewpoint.eye;
-    let seen = eye.basis.transpose() * (shadow.position - viewpoint.camera.position).as_vec3();
-    let reach_m = shadow.reach_m.min((bounds.distance_to(shadow.position) + 2.0 * bounds.radius()) as f32);
-    let (in_view, distance) = if eye.orthographic {
-        (
-            (seen.truncate().abs() - eye.half_extent).max_element() <= reach_m,
-            (reach_m / eye.half_extent.y).max(1.0),
-        )
-    } else {
-        (sphere_in_pyramid(seen.with_z(-seen.z), reach_m, eye.half_extent), seen.length().max(reach_m))
-    };
-    (in_view && shadow.reaches(&bounds)).then(|| reach_m / (distance * viewpoint.pixel_size()))
+/// A light that may get a shadow, and how far it reaches within the scene.
+struct Candidate {
+    light: u32,
+    shadow: Shadow,
+    reach_m: f32,
 }
 
-/// The shadows to have, by light in ascending order, and the side of an atlas that holds them.
-pub fn plan(
-    scene: &Scene,
-    contents: &Contents,
-    viewpoint: &Viewpoint,
-    settings: &Settings,
-) -> (Vec<(u32, Shadow)>, u32) {
-    let lights = &contents.lights;
-    let imported = lights.undecided_casters.iter().filter(|_| settings.shadows.imported_lights);
-    let size = |index: &u32| {
-        let shadow = Shadow::new(&scene.lights[*index as usize]);
-        Some((*index, shadow, size_on_screen(&shadow, viewpoint, contents.bounds)?))
-    };
-    let mut wanted: Vec<_> = lights.casters.iter().chain(imported).filter_map(size).collect();
-    if wanted.iter().map(|(_, shadow, _)| shadow.faces).sum::<u32>() > MOST_FACES {
-        wanted.sort_by(|a, b| b.2.total_cmp(&a.2));
-        wanted.truncate((MOST_FACES / 6) as usize);
+impl Candidate {
+    /// The size on screen, in pixels, of the radius that the light reaches; `None` if that is out of view.
+    fn size_on_screen(&self, viewpoint: &Viewpoint, pixel_size: f32) -> Option<f32> {
+        let (eye, reach_m) = (&viewpoint.eye, self.reach_m);
+        let seen = eye.basis.transpose() * (self.shadow.position - viewpoint.camera.position).as_vec3();
+        let distance = if eye.orthographic {
+            ((seen.truncate().abs() - eye.half_extent).max_element() <= reach_m)
+                .then(|| (reach_m / eye.half_extent.y).max(1.0))
+        } else {
+            sphere_in_pyramid(seen.with_z(-seen.z), reach_m, eye.half_extent)
+                .then(|| seen.length().max(reach_m))
+        };
+        Some(reach_m / (distance? * pixel_size))
     }
-    wanted.sort_unstable_by_key(|(index, ..)| *index);
+}
 
-    // Every shadow gets coarser by the same steps until all fit.
-    let mut texels_per_px = settings.shadows.local_detail;
-    loop {
-        let mut area = 0;
-        for (_, shadow, size_px) in &mut wanted {
-            let largest = if shadow.faces == 1 { LARGEST_SIDE } else { LARGEST_SIDE / 2 };
-            let side = *size_px * texels_per_px * if shadow.faces == 1 { 1.5 } else { 1.0 };
-            shadow.side = (side as u32).clamp(SMALLEST_SIDE, largest).next_power_of_two();
-            area += u64::from(shadow.faces) * u64::from(shadow.side).pow(2);
+/// Keeps what does not depend on the camera, and the last plan.
+#[derive(Default)]
+pub struct Planner {
+    /// By light, in ascending order.
+    candidates: Vec<Candidate>,
+    found_for: Option<(u64, WorldBox, bool)>,
+    /// The place among the candidates, and the side, of each shadow to have.
+    chosen: Vec<(u32, u32)>,
+    /// Of an atlas that holds them.
+    pub least_side: u32,
+}
+
+impl Planner {
+    /// Returns whether the plan may differ from the last.
+    pub fn plan(
+        &mut self,
+        (scene, contents): (&Scene, &Contents),
+        viewpoint: &Viewpoint,
+        settings: &Settings,
+    ) -> bool {
+        let (lights, bounds) = (&contents.lights, contents.bounds);
+        let inputs = Some((scene.lights.revision, bounds, settings.shadows.imported_lights));
+        let is_stale = std::mem::replace(&mut self.found_for, inputs) != inputs;
+        if is_stale {
+            let imported = lights.undecided_casters.iter().filter(|_| settings.shadows.imported_lights);
+            let candidate = |&light: &u32| {
+                let shadow = Shadow::new(&scene.lights[light as usize]);
+                let across_m = bounds.distance_to(shadow.position) + 2.0 * bounds.radius();
+                let reach_m = shadow.reach_m.min(across_m as f32);
+                Shadow { side: SMALLEST_SIDE, ..shadow }.reaches(&bounds).then_some(Candidate {
+                    light,
+                    shadow,
+                    reach_m,
+                })
+            };
+            self.candidates = lights.casters.iter().chain(imported).filter_map(candidate).collect();
+            self.candidates.sort_by_key(|it| it.light);
         }
-        // A quarter stays free, so that lights can change size without everything being packed again.
-        let side = ((area * 4 / 3).isqrt() as u32 + 1).next_power_of_two();
-        if side <= LARGEST_ATLAS {
-            return (wanted.into_iter().map(|(index, shadow, _)| (index, shadow)).collect(), side);
+        let (chosen, least_side) = self.choose(viewpoint, settings.shadows.local_detail);
+        let differs = is_stale || chosen != self.chosen;
+        (self.chosen, self.least_side) = (chosen, least_side);
+        differs
+    }
+
+    /// The shadows to have, by light in ascending order.
+    pub fn shadows(&self) -> Vec<(u32, Shadow)> {
+        let shadow = |&(at, side): &(u32, u32)| {
+            let Candidate { light, shadow, .. } = self.candidates[at as usize];
+            (light, Shadow { side, ..shadow })
+        };
+        self.chosen.iter().map(shadow).collect()
+    }
+
+    fn choose(&self, viewpoint: &Viewpoint, mut texels_per_px: f32) -> (Vec<(u32, u32)>, u32) {
+        let pixel_size = viewpoint.pixel_size();
+        let size = |(at, it): (u32, &Candidate)| {
+            Some((at, it.shadow.faces, it.size_on_screen(viewpoint, pixel_size)?))
+        };
+        let mut seen: Vec<_> = (0..).zip(&self.candidates).filter_map(size).collect();
+        if seen.iter().map(|(_, faces, _)| faces).sum::<u32>() > MOST_FACES {
+            let most = (MOST_FACES / 6) as usize;
+            seen.select_nth_unstable_by(most, |a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0)));
+            seen.truncate(most);
+            seen.sort_unstable_by_key(|(at, ..)| *at);
         }
-        texels_per_px *= 0.5;
+        // Every shadow gets coarser by the same steps until all fit.
+        loop {
+            let mut area = 0;
+            let sized = |&(at, faces, size_px): &(u32, u32, f32)| {
+                let (largest, share) = if faces == 1 { (LARGEST_SIDE, 1.5) } else { (LARGEST_SIDE / 2, 1.0) };
+                let side = ((size_px * texels_per_px * share) as u32).clamp(SMALLEST_SIDE, largest);
+                area += u64::from(faces) * u64::from(side.next_power_of_two()).pow(2);
+                (at, side.next_power_of_two())
+            };
+            let chosen = seen.iter().map(sized).collect();
+            // A quarter stays free, so that lights can change size without everything being packed again.
+            let side = ((area * 4 / 3).isqrt() as u32 + 1).next_power_of_two();
+            if side <= LARGEST_ATLAS {
+                return (chosen, side);
+            }
+            texels_per_px *= 0.5;
+        }
     }
 }

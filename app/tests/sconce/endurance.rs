@@ -1,0 +1,101 @@
+//! Long runs, after which memory must be where it was. Each has a process to itself, to measure that.
+
+use fastrand::Rng;
+use glam::UVec2;
+use sconce_assets::gltf;
+use sconce_renderer::{Renderer, RendererOptions};
+
+use crate::fixture::*;
+use crate::random_edits::random_command;
+use crate::user::{User, a_shader};
+
+/// Runs the calling test again by itself, unless this is that run.
+fn is_alone() -> bool {
+    const MARK: &str = "SCONCE_TEST_IS_ALONE";
+    if std::env::var_os(MARK).is_some() {
+        return true;
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    again.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]).env(MARK, "1");
+    let output = again.output().unwrap();
+    let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success() && out.contains("1 passed"), "{out}{errors}");
+    println!("{errors}");
+    false
+}
+
+fn resident_pages() -> u64 {
+    std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse().unwrap()
+}
+
+fn assert_within_a_twentieth(what: &str, before: u64, after: u64) {
+    eprintln!("{what}: {before}, then {after}");
+    assert!(after <= before + before / 20, "{what} grew from {before} to {after}");
+}
+
+#[test]
+fn two_hundred_scenes_leave_nothing_behind() {
+    if !is_alone() {
+        return;
+    }
+    let (project, mut rng) = (Project::new(true), Rng::with_seed(1));
+    let mut user = User::start(&project, [640.0, 400.0]);
+    let mut visit = |user: &mut User, number: u32| {
+        // A scene that was kept would add two megabytes on each side.
+        let model = textured_room(UVec2::new(1024, 500 + number % 20));
+        let path = project.write(&format!("{number}/room.glb"), gltf::write(&model).unwrap());
+        user.open_cheaply(path.clone());
+        for _ in 0..3 {
+            let command = random_command(&mut rng, user.session(), &path);
+            user.bench().emit(command);
+            user.harness.step();
+        }
+        user.bench().prepare(|_| Ok(())).unwrap();
+        user.bench().new_scene();
+        user.settle();
+        let gpu = user.bench().display.gpu.clone();
+        [resident_pages(), gpu.memory_bytes(), gpu.image_slots_peak().into()]
+    };
+    // The first visits compile the shaders that the edits need, which stay.
+    let used: Vec<_> = (0..240).map(|number| visit(&mut user, number)).collect();
+    for (at, what) in ["resident pages", "GPU bytes", "descriptor slots"].into_iter().enumerate() {
+        assert_within_a_twentieth(what, used[39][at], used[239][at]);
+    }
+}
+
+#[test]
+fn five_hundred_shader_reloads_leave_nothing_behind() {
+    if !is_alone() {
+        return;
+    }
+    let project = Project::new(true);
+    project.ok("shaders glsl");
+    let (sender, reloads) = std::sync::mpsc::channel();
+    let wake = std::sync::Arc::new(move || _ = sender.send(()));
+    let options = RendererOptions { shader_dir: Some(project.path("glsl")), wake: Some(wake) };
+    let (mut renderer, mut session) = (Renderer::new(gpu(), options).unwrap(), project.open("room.glb"));
+    let mut request = sconce::output::request(&session, None, UVec2::splat(8));
+    request.settings.make_plain();
+    request.settings.shadows.enabled = false;
+    renderer.draw_complete(session.scene_mut(), &request).unwrap();
+
+    let mut reload = |number: u32| {
+        let (red, green) = (number % 256, number / 256);
+        let color = format!("vec4({red}, {green}, 0, 255) / 255.0");
+        let text = format!(
+            "void main() {{ if (inside(p.target.size, thread_pixel())) store(p.target, thread_pixel(), {color}); }}"
+        );
+        std::fs::rename(project.write("saving.tmp", text), a_shader(&project.path("glsl"))).unwrap();
+        reloads.recv_timeout(std::time::Duration::from_secs(120)).unwrap();
+        renderer.draw_complete(session.scene_mut(), &request).unwrap();
+        assert_eq!(renderer.shader_errors(), []);
+        let drawn = (renderer.read_picture().unwrap().texels[0] * 255.0).round().as_uvec4();
+        assert_eq!((drawn.x, drawn.y), (red, green));
+        [resident_pages(), renderer.gpu().memory_bytes()]
+    };
+    let used: Vec<_> = (0..520).map(&mut reload).collect();
+    for (at, what) in ["resident pages", "GPU bytes"].into_iter().enumerate() {
+        assert_within_a_twentieth(what, used[19][at], used[519][at]);
+    }
+    renderer.gpu().check_validation().unwrap();
+}
