@@ -68,7 +68,7 @@ fn a_window_opens_a_file_and_takes_a_slider_a_broken_shader_and_its_repair() {
     until("it is as it was", || desktop.pixels(part) == saved);
 
     // Text and icons must come back too, which the menus and the toolbar have.
-    let bars = Rect::from_min_max(Pos2::ZERO, picture.left_top() + vec2(200.0, 0.0));
+    let bars = Rect::from_min_max(egui::Pos2::ZERO, picture.left_top() + vec2(200.0, 0.0));
     let lettering = desktop.pixels(bars);
     desktop.xdotool("key ctrl+p sleep 1 type simulate");
     desktop.xdotool("sleep 1 key Return");
