@@ -3,8 +3,10 @@
 #include "lib/bvh.glsl"
 
 RayHit trace(Ray ray) {
-#if RAY_QUERIES
     RayHit hit = RayHit(ray.reach, NO_HIT, 0u, vec2(0.0), vec3(1.0));
+    // Vulkan leaves a ray that is not finite undefined.
+    if (!(dot(abs(ray.origin) + abs(ray.direction), vec3(1.0)) < HUGE && ray.reach >= 0.0)) return hit;
+#if RAY_QUERIES
     uint flags = ray.kind == RAY_NEAREST ? 0u : gl_RayFlagsTerminateOnFirstHitEXT;
     if (ray.kind == RAY_TO_LIGHT) flags |= gl_RayFlagsCullFrontFacingTrianglesEXT;
     rayQueryEXT query;

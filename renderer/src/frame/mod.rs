@@ -242,12 +242,16 @@ impl Frame<'_> {
         let (offsets, name) = ([self.slot.push_params()?, 0], program.label.unwrap_or(program.name));
         self.slot.commands.run([self.scope, name], &pipeline, &self.slot.uniforms, offsets, launch);
         self.keep(pipeline);
+        self.finish_pass(name);
+        self.after_pass(name)
+    }
+
+    fn finish_pass(&mut self, name: &str) {
         self.time(name);
         if self.leaves_trail {
             let label = self.label(name);
             self.slot.trail.mark(&mut self.slot.commands, &label);
         }
-        self.after_pass(name)
     }
 
     /// Places a barrier if the next command's accesses need one.

@@ -75,6 +75,7 @@ impl Frame<'_> {
     pub fn build(&mut self, structure: &Structure, input: Input, refit: bool) -> Result<()> {
         let scratch = self.slot.commands.build(structure, input, refit)?;
         self.keep(std::sync::Arc::new(scratch));
+        self.finish_pass("build_structure");
         Ok(())
     }
 

@@ -45,6 +45,10 @@ shared! {
     }
 }
 
+/// A bit that no ray has in its mask. Lavapipe's ray queries can crash on a structure that holds an
+/// instance whose mask is zero, as a hidden one's would be.
+const NO_RAY: u32 = 0x80;
+
 pub type Shapes = HashMap<ShapeKey, Arc<Shape>>;
 
 /// An instance that rays can hit.
@@ -261,7 +265,7 @@ impl World {
             let place = |(&place, record): (&usize, &RayInstance)| {
                 let (member, has) = (self.member(place), |flag| record.flags & flag != 0);
                 let (transform, mask) =
-                    (member.transform(scene, anchor), record.flags & (RAY_SEEN | RAY_CASTS));
+                    (member.transform(scene, anchor), record.flags & (RAY_SEEN | RAY_CASTS) | NO_RAY);
                 Some(Placed::new(
                     member.shape.structure.as_ref()?,
                     transform,
