@@ -9,6 +9,10 @@ use crate::fixture::*;
 use crate::random_edits::random_command;
 use crate::user::{User, a_shader};
 
+/// With what takes lavapipe longest turned off.
+const CHEAP_SCENE: &str = "[[model]]\npath = 'room.glb'\n[environment]\nsky = 'none'\n[settings]\n\
+    shadows.resolution = 256\nshadows.local_detail = 0.25\naa.mode = 'none'\nssr.enabled = false\nao.enabled = false";
+
 /// Runs the calling test again by itself, unless this is that run.
 fn is_alone() -> bool {
     const MARK: &str = "SCONCE_TEST_IS_ALONE";
@@ -41,25 +45,30 @@ fn two_hundred_scenes_leave_nothing_behind() {
     let (project, mut rng) = (Project::new(true), Rng::with_seed(1));
     let mut user = User::start(&project, [640.0, 400.0]);
     let mut visit = |user: &mut User, number: u32| {
-        // A scene that was kept would add two megabytes on each side.
-        let model = textured_room(UVec2::new(1024, 500 + number % 20));
-        let path = project.write(&format!("{number}/room.glb"), gltf::write(&model).unwrap());
-        user.open_cheaply(path.clone());
+        // A scene that was kept would add a megabyte on each side.
+        let model = textured_room(UVec2::new(512, 500 + number % 10));
+        let model = project.write(&format!("{number}/room.glb"), gltf::write(&model).unwrap());
+        user.bench().open(vec![project.write(&format!("{number}/room.sconce"), CHEAP_SCENE)]);
+        user.until("it is open", |user| user.bench().jobs.running().is_empty());
+        assert!(user.bench().dialogs.is_empty(), "scene {number}");
         for _ in 0..3 {
-            let command = random_command(&mut rng, user.session(), &path);
+            let command = random_command(&mut rng, user.session(), &model);
             user.bench().emit(command);
-            user.harness.step();
         }
+        user.harness.step();
         user.bench().prepare(|_| Ok(())).unwrap();
+    };
+    let mut used_after = |numbers: std::ops::Range<u32>| {
+        numbers.for_each(|number| visit(&mut user, number));
         user.bench().new_scene();
         user.settle();
-        let gpu = user.bench().display.gpu.clone();
+        let gpu = &user.bench().display.gpu;
         [resident_pages(), gpu.memory_bytes(), gpu.image_slots_peak().into()]
     };
     // The first visits compile the shaders that the edits need, which stay.
-    let used: Vec<_> = (0..240).map(|number| visit(&mut user, number)).collect();
+    let (before, after) = (used_after(0..30), used_after(30..230));
     for (at, what) in ["resident pages", "GPU bytes", "descriptor slots"].into_iter().enumerate() {
-        assert_within_a_twentieth(what, used[39][at], used[239][at]);
+        assert_within_a_twentieth(what, before[at], after[at]);
     }
 }
 
