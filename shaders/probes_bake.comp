@@ -8,6 +8,8 @@
 // Direction and solid angle; then the light along it and how far the first surface is, negative from inside.
 shared vec4 directions[PROBE_TEXELS];
 shared vec4 lights[PROBE_TEXELS];
+// Whether the ray found light on the inside of a two-sided shell, which is then a room and not a solid.
+shared bool lit_within[PROBE_TEXELS];
 // One sample of the emissive meshes.
 shared vec3 emitter_directions[PROBE_TEXELS];
 shared vec3 emitter_lights[PROBE_TEXELS];
@@ -17,15 +19,16 @@ shared vec3 sky_shares[PROBE_TEXELS];
 
 // Moves a probe out through the nearest face if it is inside a wall, or back from one that it nearly touches.
 vec4 placed(vec3 offset, bool may_move) {
-    float cell_m = min3(p.grid.cell_m), inside_sr = 0.0;
+    float cell_m = min3(p.grid.cell_m), inside_sr = 0.0, room_sr = 0.0;
     vec4 way_out = vec4(0.0, 0.0, 0.0, FAR), nearest = way_out;
     for (uint texel = 0u; texel < PROBE_TEXELS; texel++) {
         float distance = lights[texel].w;
         if (distance < 0.0 && -distance < 2.0 * probe_reach_m(p.grid)) inside_sr += directions[texel].w;
+        if (lit_within[texel]) room_sr += directions[texel].w;
         if (distance < 0.0 && -distance < way_out.w) way_out = vec4(directions[texel].xyz, -distance);
         if (abs(distance) < nearest.w) nearest = vec4(directions[texel].xyz, abs(distance));
     }
-    bool buried = inside_sr > 0.6 * 4.0 * PI;
+    bool buried = inside_sr > 0.6 * 4.0 * PI && room_sr < 0.1 * 4.0 * PI;
     vec3 moved = offset + (buried ? way_out.xyz * (way_out.w + 0.15 * cell_m) : -nearest.xyz * max(0.15 * cell_m - nearest.w, 0.0));
     return vec4(may_move && all(lessThan(abs(moved), 0.48 * p.grid.cell_m)) ? moved : offset, buried ? 0.0 : 1.0);
 }
@@ -64,6 +67,7 @@ void main() {
     directions[texel] = direction;
     lights[texel] = vec4(traced.direct + traced.indirect, traced.inside ? -traced.distance : traced.distance);
     if (!(max3(lights[texel].rgb) < 1e18) || any(isnan(lights[texel]))) lights[texel].rgb = vec3(0.0);
+    lit_within[texel] = traced.inside && traced.two_sided && max3(traced.direct) > 0.0;
     sky_directions[texel] = traced.sky_direction;
     sky_shares[texel] = traced.sky_bounces > 0u && max3(traced.sky_share) < 1e4 ? traced.sky_share : vec3(0.0);
 

@@ -30,6 +30,8 @@ struct Traced {
     // To the first surface, or FAR, and whether the ray met it from inside.
     float distance;
     bool inside;
+    // That surface shows both its sides, so what is inside it may be a room.
+    bool two_sided;
     // What would arrive of the sky where the path left the scene, and after how many bounces.
     vec3 sky_share;
     vec3 sky_direction;
@@ -129,7 +131,7 @@ Weights spread_over(Weights weights, Triangle triangle, float width_m) {
 }
 
 Traced follow(Path path) {
-    Traced traced = Traced(vec3(0.0), vec3(0.0), FAR, false, vec3(0.0), vec3(0.0), 0u);
+    Traced traced = Traced(vec3(0.0), vec3(0.0), FAR, false, false, vec3(0.0), vec3(0.0), 0u);
     vec3 carried = vec3(1.0);
     uint bounce = 0u, crossings = 0u;
     Ray ray = path.ray;
@@ -164,6 +166,7 @@ Traced follow(Path path) {
         }
         if (traced.distance == FAR) {
             traced.distance = hit.distance;
+            traced.two_sided = two_sided;
             traced.inside = point.back_face && (!two_sided || (triangle.geometry.flags & GEOMETRY_CLOSED) != 0u);
         }
         if (is_volume) {

@@ -94,6 +94,20 @@ fn a_sealed_room_beside_a_lit_one_stays_dark() {
 }
 
 #[test]
+fn a_room_that_is_one_closed_sheet_has_its_bounce() {
+    let (mut stage, mut scene) = (Stage::new(), dark_scene());
+    let walls = Material { double_sided: true, ..lambert([0.7; 3]) };
+    add(&mut scene, shapes::cuboid([4.0, 3.0, 4.0].into()), walls, at(0.0, 0.0, 0.0));
+    add_light(&mut scene, LightKind::Point, 50.0, [0.0, 0.5, 0.0], [0.0, -1.0, 0.0]);
+    let plain = request([0.0, 0.0, 1.5], [1.0, -1.0, -2.0], [32, 32], View::Radiance);
+    let truth = mean(&stage.render(&mut scene, &traced(&plain, 16, 6))).x;
+    for probes in [27, 512] {
+        let lit = mean(&stage.render(&mut scene, &baked(plain.clone(), probes, 256))).x;
+        assert!((lit / truth - 1.0).abs() < 0.15, "{lit} against {truth}, with {probes} probes");
+    }
+}
+
+#[test]
 fn a_bake_outlives_a_new_sky_and_a_save_but_not_an_edit() {
     let uniform = |color: Vec4| Sky::Map(Arc::new(Texture::from_rgba32f(UVec2::new(8, 4), vec![color; 32])));
     let build = || {

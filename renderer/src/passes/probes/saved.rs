@@ -14,7 +14,7 @@ use crate::scene::{Instance, PlacedLight, Scene};
 use crate::settings::{Gi, Settings};
 
 /// Its last byte is the version of the layout and of the method.
-const MAGIC: [u8; 8] = *b"SCBAKE\0\x01";
+const MAGIC: [u8; 8] = *b"SCBAKE\0\x02";
 
 /// Baked bounce light, apart from the scene that it belongs to.
 #[derive(Clone, Debug, PartialEq)]
