@@ -65,9 +65,10 @@ impl Run {
     fn time(&mut self, what: &str, change: impl FnOnce(&mut Workbench)) -> Result<()> {
         let start = Instant::now();
         change(&mut self.editor.bench);
-        self.until(|bench| bench.jobs.running().is_empty());
+        self.frame();
+        let cpu_ms = since(start);
         self.editor.bench.display.renderer_mut().wait()?;
-        report(what, since(start));
+        println!("{what:<44}{:10.2} ms, {cpu_ms:.2} of them on the CPU", since(start));
         self.settle();
         Ok(())
     }
@@ -160,8 +161,9 @@ fn main() -> Result<()> {
     run.time("pick", |bench| _ = bench.display.pick(bench.display.size() / 2))?;
     run.time("select a part", |bench| bench.select(vec![part]))?;
     run.time("move it", |bench| bench.emit(moved(bench.session(), part)))?;
+    run.time("move it again", |bench| bench.emit(moved(bench.session(), part)))?;
     run.time("duplicate it", |bench| bench.emit(command::duplicate(&[part])))?;
-    run.time("undo", |bench| bench.travel(1))?;
+    run.time("undo", |bench| bench.travel(2))?;
     run.editor.bench.view_target(Side::A, "albedo");
     run.editor.bench.display.debug.probed = Some(run.editor.bench.display.size() / 2);
     run.panels();

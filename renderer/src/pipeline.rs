@@ -106,6 +106,7 @@ pub fn draw(
         frame.settings.reference.enabled,
         frame.settings.shadows.ray_traced && frame.settings.shadows.enabled,
     );
+    history.rays.notice_edits(scene, contents);
     let needs_rays = history.probes.prepare(frame, scene, contents)? || reference || traces_shadows;
     let rays =
         if needs_rays && contents.is_complete { history.rays.update(frame, scene, contents)? } else { None };

@@ -24,8 +24,10 @@ pub struct Outliner {
     filters: [bool; FILTERS.len()],
     /// Models start open and all else closed; these are the other way.
     flipped: FxHashSet<Item>,
+    /// Those that were opened or closed since the rows were built.
+    toggled: Vec<Item>,
     /// Each with its depth.
-    rows: Vec<(Item, u16)>,
+    rows: Vec<(Item, u32)>,
     /// The session's structure that the rows are of; 0 when they must be built again.
     built_for: u64,
     selection: Vec<Item>,
@@ -62,7 +64,20 @@ impl Outliner {
     fn set_open(&mut self, session: &Session, item: Item, open: bool) {
         if self.is_open(session, item) != open {
             _ = self.flipped.remove(&item) || self.flipped.insert(item);
-            self.built_for = 0;
+            self.toggled.push(item);
+        }
+    }
+
+    /// Lists again what lies under each item that was opened or closed, and leaves the other rows be.
+    fn follow_toggles(&mut self, session: &Session) {
+        for item in std::mem::take(&mut self.toggled) {
+            let Some(at) = self.rows.iter().position(|row| row.0 == item) else { continue };
+            if !self.is_filtering() {
+                let depth = self.rows[at].1;
+                let under = self.rows[at + 1..].iter().take_while(|row| row.1 > depth).count();
+                let rows = self.list(session, item, depth);
+                self.rows.splice(at..=at + under, rows);
+            }
         }
     }
 
@@ -70,19 +85,19 @@ impl Outliner {
         !self.search.is_empty() || self.filters.contains(&true)
     }
 
-    fn build(&mut self, session: &Session) {
+    fn list(&self, session: &Session, top: Item, depth: u32) -> Vec<(Item, u32)> {
         let (document, tree) = (session.document(), session.tree());
         let (query, filtering) = (self.search.to_lowercase(), self.is_filtering());
         let chosen = FILTERS.iter().zip(self.filters).filter(|(_, on)| *on);
         let classes: Vec<Class> = chosen.flat_map(|(filter, _)| filter.2).copied().collect();
-        let mut rows = Vec::with_capacity(self.rows.len());
-        tree.walk(Item::Root, 0u16, |item, &depth| {
+        let mut rows = Vec::new();
+        tree.walk(top, depth, |item, &depth| {
             if item == Item::Root || !is_listed(session, &self.selected, item) {
                 return (!tree.edits(document, item).switch(DELETED)).then_some(depth);
             }
             if !filtering {
                 rows.push((item, depth));
-                return self.is_open(session, item).then_some(depth.saturating_add(1));
+                return self.is_open(session, item).then_some(depth + 1);
             }
             let named = |given: &str| match given {
                 "" => widgets::matches(&tree.name(document, item), &query),
@@ -95,7 +110,7 @@ impl Outliner {
             }
             Some(0)
         });
-        (self.rows, self.built_for) = (rows, session.structure());
+        rows
     }
 
     /// Follows a selection that was made elsewhere, and returns the item to bring into sight.
@@ -107,6 +122,8 @@ impl Outliner {
         self.selected = self.selection.iter().copied().collect();
         let last = self.selection.last().copied().filter(|last| Some(*last) != self.anchor)?;
         session.tree().lineage(last).skip(1).for_each(|above| self.set_open(session, above, true));
+        // The topmost lists the others, and searching the rows for each would take long.
+        self.toggled.drain(..self.toggled.len().saturating_sub(1));
         Some(last)
     }
 
@@ -137,7 +154,7 @@ impl Outliner {
         }
         let (name, values) = (session.item_name(item), session.values(item));
         let (icon, tint) = super::icon(session, item);
-        let indent = (f32::from(depth) * 12.0).min(ui.available_width() * 0.4);
+        let indent = (depth as f32 * 12.0).min(ui.available_width() * 0.4);
         let switches = [values.switch(HIDDEN), values.switch(LOCKED)];
         let hovered =
             ui.rect_contains_pointer(Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ROW)));
@@ -256,10 +273,14 @@ impl Panel for Outliner {
             (self.built_for, scroll) = (0, scroll.vertical_scroll_offset(0.0));
         }
         super::problems::show(ui, bench);
+        self.follow_toggles(bench.session());
         let reveal = self.follow_selection(bench.session());
         if self.built_for != bench.session().structure() {
-            self.build(bench.session());
+            (self.rows, self.built_for) =
+                (self.list(bench.session(), Item::Root, 0), bench.session().structure());
+            self.toggled.clear();
         }
+        self.follow_toggles(bench.session());
         if self.rows.is_empty() {
             return widgets::hint(
                 ui,
@@ -283,7 +304,7 @@ impl Panel for Outliner {
         } else if background.clicked() {
             bench.select(Vec::new());
         }
-        if self.built_for == 0 {
+        if !self.toggled.is_empty() {
             ui.ctx().request_repaint();
         }
     }

@@ -186,10 +186,9 @@ impl Stage {
 
     /// The box around what shows of these items' geometry.
     pub fn bounds_of(&self, items: &[Item]) -> WorldBox {
-        let instances =
-            self.tree.instances(items).into_iter().flatten().map(|at| &self.scene.instances[at as usize]);
-        let shown = instances.filter(|instance| !instance.is_hidden());
-        shown.map(|instance| self.scene.instance_bounds(instance)).fold(WorldBox::EMPTY, WorldBox::union)
+        let runs = self.tree.instances(items).into_iter().map(|run| run.start as usize..run.end as usize);
+        runs.map(|run| self.scene.bounds_of(&self.scene.instances[run]))
+            .fold(WorldBox::EMPTY, WorldBox::union)
     }
 }
 

@@ -5,16 +5,17 @@ mod bvh;
 mod shapes;
 mod world;
 
-use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, mpsc};
 
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use sconce_assets::light::LightKind;
 
 use self::bvh::Node;
 use self::shapes::{Prepared, Recipe, ShapeKey};
-use self::world::{Draft, Emitter, RayInstance, Shapes, World};
+use self::world::{Draft, Emitter, Finish, RayInstance, Shapes, World};
 use crate::Result;
 use crate::frame::{Frame, Read};
 use crate::scene::{Contents, Scene};
@@ -50,11 +51,37 @@ pub struct Structures {
     world: Option<World>,
     job: Option<mpsc::Receiver<Built>>,
     uses_queries: bool,
-    /// The last frame in which the world was up to date, and the revisions of the geometries and materials then.
-    current: Option<(u64, [u64; 2])>,
+    /// The runs of instances that have changed since the world, or its draft, last looked.
+    stale: Vec<Range<usize>>,
+    /// The geometries' revision, and what rays need to know of each material.
+    made_from: (u64, Vec<Finish>),
+    materials_revision: u64,
 }
 
+/// Past this many stale runs, all instances count as stale.
+const MOST_RUNS: usize = 1 << 14;
+
 impl Structures {
+    /// Call in every frame, with or without rays, so that an edit costs only what it changed.
+    pub fn notice_edits(&mut self, scene: &Scene, contents: &Contents) {
+        if self.world.is_none() && self.job.is_none() {
+            return;
+        }
+        self.stale.extend_from_slice(&contents.edited_instances);
+        let restyled = std::mem::replace(&mut self.materials_revision, scene.materials.revision)
+            != scene.materials.revision;
+        let reshaped = self.made_from.0 != scene.geometries.revision;
+        if (restyled || reshaped) && self.take_note_of(scene) || self.stale.len() > MOST_RUNS {
+            self.stale = Vec::from_iter(Some(0..scene.instances.len()));
+        }
+    }
+
+    /// Returns whether any instance's record may be out of date.
+    fn take_note_of(&mut self, scene: &Scene) -> bool {
+        let now = (scene.geometries.revision, scene.materials.iter().map(Finish::of).collect());
+        std::mem::replace(&mut self.made_from, now) != self.made_from
+    }
+
     /// `None` while the structures are being built.
     pub fn update(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) -> Result<Option<Rays>> {
         let uses_queries = frame.settings.rays.hardware && frame.gpu.info().ray_queries;
@@ -62,7 +89,7 @@ impl Structures {
             let old = std::mem::replace(self, Self { uses_queries, ..Self::default() });
             frame.keep(Arc::new((old.shapes, old.world)));
         }
-        while !(self.take_job(frame, scene)? && self.follow(frame, scene, contents)?) {
+        while !(self.take_job(frame, scene)? && self.follow(frame, scene)?) {
             if self.job.is_none() {
                 self.start_job(frame, scene, contents);
             }
@@ -110,35 +137,31 @@ impl Structures {
                 self.shapes.extend(shapes);
             }
             // The scene may have lost instances meanwhile; what else has changed, `follow` finds.
-            Built::World(draft) if draft.is_of(scene) => {
-                (self.world, self.current) = (Some(World::new(frame, scene, draft)?), None)
-            }
+            Built::World(draft) if draft.is_of(scene) => self.world = Some(World::new(frame, scene, draft)?),
             Built::World(_) => {}
         }
         Ok(true)
     }
 
     /// Brings the world up to date, if refitting can.
-    fn follow(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) -> Result<bool> {
+    fn follow(&mut self, frame: &mut Frame, scene: &Scene) -> Result<bool> {
         let Some(world) = &mut self.world else { return Ok(false) };
-        let revisions = [scene.geometries.revision, scene.materials.revision];
-        let all = 0..scene.instances.len();
-        let changed = match self.current.take() == Some((frame.index - 1, revisions)) {
-            true => &contents.edited_instances[..],
-            false => std::slice::from_ref(&all),
-        };
-        if !world.fits(scene, changed.iter().cloned().flatten()) {
+        let stale = self.stale.drain(..).flatten().filter(|index| *index < scene.instances.len());
+        let stale: Vec<usize> = stale.collect();
+        if !world.fits(scene, &stale) {
             return Ok(false);
         }
-        world.refit(frame, scene, changed.iter().cloned().flatten())?;
-        self.current = Some((frame.index, revisions));
-        Ok(true)
+        world.refit(frame, scene, &stale).map(|()| true)
     }
 
     /// Builds the shapes that are missing, or if none is, the world.
     fn start_job(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) {
-        let wanted: HashMap<_, _> =
-            scene.instances.iter().filter_map(|it| Some((Recipe::key(scene, it)?, it))).collect();
+        self.stale.clear();
+        self.take_note_of(scene);
+        let mut wanted = FxHashMap::default();
+        for instance in scene.instances.iter() {
+            Recipe::key(scene, instance).into_iter().for_each(|key| _ = wanted.insert(key, instance));
+        }
         let unused: Vec<_> = self.shapes.extract_if(|key, _| !wanted.contains_key(key)).collect();
         frame.keep(Arc::new((unused, self.world.take())));
         let missing = wanted.into_iter().filter(|(key, _)| !self.shapes.contains_key(key));

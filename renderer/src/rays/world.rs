@@ -1,12 +1,13 @@
 //! The top level: a record for each instance that rays can hit, and the structure over them.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Mat3, Vec3};
 use obvhs::aabb::Aabb;
-use sconce_assets::material::AlphaMode;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sconce_assets::material::{AlphaMode, Material};
 
 use super::bvh::{Node, Refitted};
 use super::shapes::{RayTriangle, Recipe, Shape, ShapeKey};
@@ -49,16 +50,38 @@ shared! {
 /// instance whose mask is zero, as a hidden one's would be.
 const NO_RAY: u32 = 0x80;
 
-pub type Shapes = HashMap<ShapeKey, Arc<Shape>>;
+pub type Shapes = FxHashMap<ShapeKey, Arc<Shape>>;
 
-/// An instance that rays can hit.
-struct Member {
-    instance: u32,
-    key: ShapeKey,
-    shape: Arc<Shape>,
+/// All that the top level needs to know of a material.
+#[derive(PartialEq)]
+pub struct Finish {
+    glow: f32,
+    opaque: bool,
+    double_sided: bool,
 }
 
-impl Member {
+impl Finish {
+    pub fn of(material: &Material) -> Self {
+        Self {
+            glow: (material.emissive * material.emissive_strength).element_sum().max(0.0),
+            opaque: material.alpha_mode == AlphaMode::Opaque && material.transmission == 0.0,
+            double_sided: material.double_sided,
+        }
+    }
+}
+
+/// Fewer than this many instances are not worth sharing out.
+const WORTH_THREADS: usize = 4096;
+
+/// An instance that rays can hit.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    instance: u32,
+    key: ShapeKey,
+    shape: &'a Shape,
+}
+
+impl Member<'_> {
     fn transform(&self, scene: &Scene, anchor: DVec3) -> Affine3A {
         let mut transform = scene.instances[self.instance as usize].world_from_local;
         transform.translation -= anchor;
@@ -82,11 +105,12 @@ impl Member {
 
     fn record(&self, scene: &Scene, anchor: DVec3) -> RayInstance {
         let (instance, transform) = (&scene.instances[self.instance as usize], self.transform(scene, anchor));
-        let Some(material) = scene.materials.get(instance.material as usize) else {
+        // One that has lost its shape keeps its place, since undo may give the shape back.
+        let material = scene.materials.get(instance.material as usize);
+        let Some(material) = material.filter(|_| Recipe::key(scene, instance) == Some(self.key)) else {
             return RayInstance::default();
         };
-        let glow = (material.emissive * material.emissive_strength).element_sum().max(0.0);
-        let opaque = material.alpha_mode == AlphaMode::Opaque && material.transmission == 0.0;
+        let Finish { glow, opaque, double_sided } = Finish::of(material);
         let inverse = transform.inverse();
         RayInstance {
             basis: inverse.matrix3.into(),
@@ -96,10 +120,7 @@ impl Member {
                 (instance.seen_by_camera, RAY_SEEN),
                 (instance.casts_shadow, RAY_CASTS),
                 (opaque, RAY_OPAQUE),
-                (
-                    opaque && self.shape.geometry.closed && (!material.double_sided || glow > 0.0),
-                    RAY_ONE_SIDED,
-                ),
+                (opaque && self.shape.geometry.closed && (!double_sided || glow > 0.0), RAY_ONE_SIDED),
             ]),
             triangles: self.shape.triangles.address(),
             instance: self.instance,
@@ -120,7 +141,9 @@ fn largest_area_scale(transform: Affine3A) -> f32 {
 /// The members of a world, and their boxes: all that is needed to build its tree on another thread.
 pub struct Draft {
     anchor: DVec3,
-    members: Vec<Member>,
+    shapes: Vec<(ShapeKey, Arc<Shape>)>,
+    /// The instance of each, and which of the shapes it has.
+    members: Vec<(u32, u32)>,
     boxes: Vec<Aabb>,
     tree: Option<Refitted>,
     instance_count: usize,
@@ -128,20 +151,26 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(scene: &Scene, shapes: &Shapes, anchor: DVec3) -> Self {
-        let member = |(instance, it)| {
-            let key = Recipe::key(scene, it)?;
-            Some(Member { instance, key, shape: shapes.get(&key)?.clone() })
-        };
-        let members: Vec<_> = (0..).zip(scene.instances.iter()).filter_map(member).collect();
-        let boxes = members.iter().map(|member| member.bounds(scene, anchor)).collect();
-        Self { anchor, members, boxes, tree: None, instance_count: scene.instances.len() }
+        let shapes: Vec<_> = shapes.iter().map(|(key, shape)| (*key, shape.clone())).collect();
+        let numbers: FxHashMap<ShapeKey, u32> = shapes.iter().map(|(key, _)| *key).zip(0..).collect();
+        let member = |(instance, it)| Some((instance as u32, *numbers.get(&Recipe::key(scene, it)?)?));
+        let members =
+            scene.instances.par_iter().with_min_len(WORTH_THREADS).enumerate().filter_map(member).collect();
+        let (boxes, instance_count) = (Vec::new(), scene.instances.len());
+        let draft = Self { anchor, shapes, members, boxes, tree: None, instance_count };
+        let all = (0..draft.members.len()).into_par_iter().with_min_len(WORTH_THREADS);
+        Self { boxes: all.map(|at| draft.member(at).bounds(scene, anchor)).collect(), ..draft }
     }
 
-    /// Whether every member is still in the scene, with its shape.
+    fn member(&self, at: usize) -> Member<'_> {
+        let (instance, shape) = self.members[at];
+        let (key, shape) = &self.shapes[shape as usize];
+        Member { instance, key: *key, shape }
+    }
+
+    /// Whether the scene has as many instances as it had.
     pub fn is_of(&self, scene: &Scene) -> bool {
-        let key_now = |member: &Member| Recipe::key(scene, &scene.instances[member.instance as usize]);
         self.instance_count == scene.instances.len()
-            && self.members.iter().all(|member| key_now(member) == Some(member.key))
     }
 
     pub fn with_tree(self) -> Self {
@@ -170,9 +199,9 @@ impl World {
         let count = draft.members.len() as u32;
         let order = draft.tree.as_ref().map_or_else(|| (0..count).collect(), |tree| tree.bvh.order.clone());
         let mut places = vec![None; draft.instance_count];
-        (0..).zip(&order).for_each(|(place, member)| {
-            places[draft.members[*member as usize].instance as usize] = Some(place)
-        });
+        (0..)
+            .zip(&order)
+            .for_each(|(place, member)| places[draft.members[*member as usize].0 as usize] = Some(place));
         let nodes = frame.filled("world BVH", draft.tree.as_ref().map_or(&[], |tree| tree.bvh.nodes()))?;
         let structure = if draft.tree.is_none() {
             let placed = Buffer::new(frame.gpu, "placed shapes", count)?;
@@ -202,27 +231,25 @@ impl World {
         self.draft.anchor
     }
 
-    /// Whether those instances still have the shapes that the world was built with.
-    pub fn fits(&self, scene: &Scene, mut instances: impl Iterator<Item = usize>) -> bool {
+    /// Whether none of those instances has a shape other than the one that the world was built with.
+    pub fn fits(&self, scene: &Scene, instances: &[usize]) -> bool {
         let held = |index: usize| self.places[index].map(|place| self.member(place as usize).key);
-        self.places.len() == scene.instances.len()
-            && instances.all(|index| held(index) == Recipe::key(scene, &scene.instances[index]))
+        let fits = |index: &usize| {
+            Recipe::key(scene, &scene.instances[*index]).is_none_or(|now| held(*index) == Some(now))
+        };
+        self.draft.is_of(scene) && instances.iter().all(fits)
     }
 
-    fn member(&self, place: usize) -> &Member {
-        &self.draft.members[self.order[place] as usize]
+    fn member(&self, place: usize) -> Member<'_> {
+        self.draft.member(self.order[place] as usize)
     }
 
     /// Follows instances that have moved or changed their material. They must still fit.
-    pub fn refit(
-        &mut self,
-        frame: &mut Frame,
-        scene: &Scene,
-        instances: impl Iterator<Item = usize>,
-    ) -> Result<()> {
+    pub fn refit(&mut self, frame: &mut Frame, scene: &Scene, instances: &[usize]) -> Result<()> {
         let mut places: Vec<usize> =
-            instances.filter_map(|index| Some(self.places[index]? as usize)).collect();
-        places.sort_unstable();
+            instances.iter().filter_map(|index| Some(self.places[*index]? as usize)).collect();
+        places.par_sort_unstable();
+        places.dedup();
         if places.is_empty() {
             return Ok(());
         }
@@ -245,11 +272,16 @@ impl World {
 
     fn write(&mut self, frame: &mut Frame, scene: &Scene, places: &[usize], refit: bool) -> Result<()> {
         let (runs, anchor) = (runs_of(places), self.draft.anchor);
-        let records: Vec<_> = places.iter().map(|place| self.member(*place).record(scene, anchor)).collect();
+        let records: Vec<_> = places
+            .par_iter()
+            .with_min_len(WORTH_THREADS)
+            .map(|place| self.member(*place).record(scene, anchor))
+            .collect();
         frame.write_runs(&self.records, &runs, &records)?;
         let mut relit = false;
         for (&place, record) in places.iter().zip(&records) {
-            let power = record.emission * self.member(place).shape.area;
+            let power =
+                if record.emission > 0.0 { record.emission * self.member(place).shape.area } else { 0.0 };
             relit |= std::mem::replace(&mut self.powers[place], power) != power;
         }
         if relit {

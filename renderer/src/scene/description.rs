@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DAffine3, DQuat, DVec3};
+use rayon::prelude::*;
 use sconce_assets::geometry::Geometry;
 use sconce_assets::light::Light;
 use sconce_assets::material::Material;
@@ -188,7 +189,11 @@ impl Scene {
 
     /// The box around everything that is not hidden. It visits every instance.
     pub fn bounds(&self) -> WorldBox {
-        let shown = self.instances.iter().filter(|instance| !instance.is_hidden());
-        shown.map(|instance| self.instance_bounds(instance)).fold(WorldBox::EMPTY, WorldBox::union)
+        self.bounds_of(&self.instances)
+    }
+
+    pub fn bounds_of(&self, instances: &[Instance]) -> WorldBox {
+        let shown = instances.par_iter().with_min_len(8192).filter(|instance| !instance.is_hidden());
+        shown.map(|instance| self.instance_bounds(instance)).reduce(|| WorldBox::EMPTY, WorldBox::union)
     }
 }

@@ -124,10 +124,16 @@ fn masked_scene() -> Scene {
 fn ray_queries_and_the_compute_walk_agree_and_follow_edits() {
     let request = traced(&request([0.3, 2.2, 6.0], [0.0; 3], [96, 64], View::Radiance), 2, 1);
     let mut both = [false, true].map(|hardware| (Stage::new(), masked_scene(), hardware));
-    let edits: [fn(&mut Scene); 4] = [
+    let edits: [fn(&mut Scene); 7] = [
         |_| {},
         |scene| scene.instances.edit(1).world_from_local = at(-1.5, 2.0, 2.0),
         |scene| scene.instances.edit(4).geometry = 1,
+        |scene| scene.instances.edit(1).geometry = u32::MAX,
+        |scene| scene.instances.edit(1).geometry = 1,
+        |scene| {
+            let material = scene.materials.edit(0);
+            (material.alpha_mode, material.base_color.w) = (AlphaMode::Mask, 0.0);
+        },
         |scene| scene.instances.truncate(3),
     ];
     let mut before: Option<Pixels> = None;
@@ -136,6 +142,10 @@ fn ray_queries_and_the_compute_walk_agree_and_follow_edits() {
             edit(scene);
             let mut request = request.clone();
             request.settings.rays.hardware = *hardware;
+            // The edit is made in a frame that has no use for rays.
+            request.settings.reference.enabled = false;
+            stage.render(scene, &request);
+            request.settings.reference.enabled = true;
             stage.render(scene, &request)
         });
         assert!(

@@ -8,7 +8,7 @@ mod saved;
 
 use glam::{DVec3, UVec2, UVec3, UVec4, Vec3, Vec4};
 
-use self::grid::Grid;
+use self::grid::{Grid, Survey};
 pub use self::saved::Bake;
 use super::environment::Identity;
 use super::eye::Eye;
@@ -119,6 +119,7 @@ pub struct History {
     volume: Option<Volumes>,
     /// What the volume is being baked from, besides the instances.
     inputs: Option<([u64; 4], Vec<WorldBox>, saved::Inputs)>,
+    survey: Survey,
     pace: Pace,
     /// A saved bake to use in place of the next, if it is of the same scene.
     pub offered: Option<Bake>,
@@ -182,6 +183,7 @@ impl Volumes {
 impl History {
     /// Starts the bake afresh if anything that it depends on has changed. Returns whether it needs rays.
     pub fn prepare(&mut self, frame: &mut Frame, scene: &Scene, contents: &Contents) -> Result<bool> {
+        self.survey.notice_edits(scene, &contents.edited_instances);
         if !frame.settings.gi.enabled {
             (self.volume, self.inputs) = (None, None);
             return Ok(false);
@@ -195,7 +197,7 @@ impl History {
         }
         if self.inputs != inputs || !contents.caster_changes.is_empty() {
             self.inputs = inputs;
-            let grids = Grid::all(scene, &frame.settings.gi);
+            let grids = Grid::all(scene, &mut self.survey, &frame.settings.gi);
             self.volume = (!grids.is_empty()).then(|| self.restart(frame, scene, grids)).transpose()?;
         }
         Ok(self.volume.as_ref().is_some_and(|volume| volume.round < volume.rounds))
