@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use glam::UVec2;
 
 use super::WrongCall;
-use super::options::{DrawOptions, Studio};
+use super::drawing::{DrawOptions, Studio};
 use crate::{bake, files};
 
 #[derive(clap::Args)]

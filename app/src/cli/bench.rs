@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
-use super::options::{DrawOptions, Studio, turned};
+use super::drawing::{DrawOptions, Studio, turned};
 use crate::command::Session;
 use crate::files;
 use crate::stage::Moment;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use glam::UVec2;
 
-use super::options::{self, DeviceOptions, SceneOptions};
+use super::options::{DeviceOptions, SceneOptions};
 use crate::shell::{self, Launch};
 use crate::workbench::{Purpose, Setup, Side, TEXTURE_PANEL, Wish, Workbench};
 
@@ -15,7 +15,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The size of the window
-    #[arg(long, value_name = "WxH", value_parser = options::size)]
+    #[arg(long, value_name = "WxH", value_parser = super::values::size)]
     size: Option<UVec2>,
     /// Choose files in the editor's own dialog, not the desktop's
     #[arg(long)]

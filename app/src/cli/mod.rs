@@ -8,6 +8,7 @@ mod bake;
 mod bench;
 mod diff;
 mod doctor;
+mod drawing;
 mod edit;
 mod export;
 mod inspect;
@@ -17,6 +18,7 @@ mod render;
 mod settings;
 mod shaders;
 mod texture;
+mod values;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use glam::{DQuat, DVec3, DVec4, UVec2};
-use sconce_renderer::gpu::{Gpu, GpuOptions};
-use sconce_renderer::settings::{Setting, Settings, Value, View, nearest};
-use sconce_renderer::{Camera, Lens, Renderer, RendererOptions, Request, Tweak};
+use glam::{DVec3, DVec4, UVec2};
+use sconce_renderer::gpu::GpuOptions;
+use sconce_renderer::settings::{Settings, Value, View, nearest};
+use sconce_renderer::{Camera, Lens, Renderer, Request, Tweak};
 
 use super::WrongCall;
+use super::values::{assignment, field_of_view, finite, plane, point, tweak, tweak_value, view};
 use crate::command::{self, Command, Session};
 use crate::document::keys::VARIANT;
 use crate::document::{Id, Kind};
@@ -99,58 +100,6 @@ pub struct SceneOptions {
     /// A look that the scene file holds
     #[arg(long, value_name = "NAME")]
     pub look: Option<String>,
-}
-
-fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
-    let number = |word: &str| word.trim().parse().ok().filter(|it: &f64| (*it as f32).is_finite());
-    text.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
-fn point(text: &str) -> Result<DVec3, &'static str> {
-    numbers(text).map(DVec3::from_array).ok_or("it must be three numbers, as in -1,2.5,0")
-}
-
-fn plane(text: &str) -> Result<DVec4, &'static str> {
-    let plane = numbers(text).map(DVec4::from_array).map(|it| it / it.truncate().length());
-    plane.filter(|it| it.is_finite()).ok_or("it must be a direction and a distance, as in 0,-1,0,2.5")
-}
-
-fn field_of_view(text: &str) -> Result<f32, &'static str> {
-    let degrees = text.parse().ok().filter(|degrees| (0.001..180.0).contains(degrees));
-    degrees.map(f32::to_radians).ok_or("it must lie between 0 and 180 degrees")
-}
-
-fn finite(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it must be a number")
-}
-
-pub fn size(text: &str) -> Result<UVec2, String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=output::LARGEST_SIDE).contains(side));
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or_else(|| format!("it must be WxH, each from 1 to {}", output::LARGEST_SIDE))
-}
-
-fn view(word: &str) -> Result<View, String> {
-    let nearest = || nearest(word, View::WORDS.iter().copied()).unwrap_or_default();
-    View::from_word(&word.to_lowercase()).ok_or_else(|| format!("the nearest view is '{}'", nearest()))
-}
-
-fn assignment(text: &str) -> Result<(&'static str, Value), String> {
-    let (key, value) = text.split_once('=').ok_or("it must be KEY=VALUE")?;
-    let parsed =
-        Setting::find(key.trim()).and_then(|setting| Ok((setting.key.as_str(), setting.parse(value)?)));
-    parsed.map_err(|error| error.to_string())
-}
-
-fn tweak(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').ok_or("it must be FILE:NAME=VALUE")?;
-    tweak_value(value).map(|_| (key.trim().into(), value.into()))
-}
-
-fn tweak_value(text: &str) -> Result<glam::Vec4, String> {
-    Tweak::value_of(text, if text.contains(',') { text.split(',').count().min(4) } else { 4 })
 }
 
 /// The choice with this name, or at this index.
@@ -283,65 +232,4 @@ impl SceneOptions {
         self.change_settings(&mut request.settings);
         Ok(request)
     }
-}
-
-/// What `render`, `bench` and `probe` share.
-#[derive(Clone, Debug, clap::Args)]
-pub struct DrawOptions {
-    /// A .gltf, .glb or .sconce file [default: the showroom]
-    #[arg(value_name = "SCENE")]
-    pub file: Option<PathBuf>,
-    /// The size of the picture
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
-    pub size: UVec2,
-    /// How many frames to draw [default: 1; 200 for bench]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub frames: Option<u32>,
-    /// How far the camera turns left after each frame [default: 0; 0.05 for bench]
-    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = finite)]
-    pub yaw: Option<f64>,
-    /// Writes the last frame's counters
-    #[arg(long, value_name = "OUT.json")]
-    pub stats: Option<PathBuf>,
-    #[command(flatten)]
-    pub scene: SceneOptions,
-    #[command(flatten)]
-    pub device: DeviceOptions,
-}
-
-/// A scene and a renderer, with no window.
-pub struct Studio {
-    pub session: Session,
-    pub renderer: Renderer,
-    pub gpu: std::sync::Arc<Gpu>,
-}
-
-impl DrawOptions {
-    /// Starts the GPU while the scene is read.
-    pub fn open(&self) -> Result<Studio> {
-        std::thread::scope(|scope| {
-            let loading = scope.spawn(|| Session::open(self.file.as_slice()));
-            let started = Gpu::new(&self.device.gpu()).and_then(|gpu| {
-                let options =
-                    RendererOptions { shader_dir: self.device.shaders.clone(), ..Default::default() };
-                Ok((Renderer::new(gpu.clone(), options)?, gpu))
-            });
-            let session = loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            let (renderer, gpu) = started?;
-            Ok(Studio { session, renderer, gpu })
-        })
-    }
-
-    pub fn write_stats(&self, renderer: &mut Renderer) -> Result<()> {
-        self.stats.iter().try_for_each(|path| {
-            renderer.count_work()?;
-            files::replace(path, format!("{:#}\n", serde_json::json!(renderer.report().stats)))
-        })
-    }
-}
-
-/// The request with its camera turned left about its own position.
-pub fn turned(request: &Request, degrees: f64) -> Request {
-    let rotation = DQuat::from_rotation_y(degrees.to_radians()) * request.camera.rotation;
-    Request { camera: Camera { rotation, ..request.camera }, ..request.clone() }
 }

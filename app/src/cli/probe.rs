@@ -5,7 +5,7 @@ use glam::UVec2;
 use sconce_renderer::settings::View;
 
 use super::WrongCall;
-use super::options::{DrawOptions, Studio, turned};
+use super::drawing::{DrawOptions, Studio, turned};
 use crate::probing::Probed;
 
 #[derive(clap::Args)]

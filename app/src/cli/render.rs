@@ -7,7 +7,7 @@ use sconce_renderer::settings::{Comparison, View, nearest};
 use sconce_renderer::{FRAME_PIXELS, Renderer, Request, Strips, Watch};
 
 use super::WrongCall;
-use super::options::{DrawOptions, Studio, turned};
+use super::drawing::{DrawOptions, Studio, turned};
 use crate::document::Kind;
 use crate::output::{self, Format};
 

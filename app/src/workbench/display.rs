@@ -12,11 +12,12 @@ use sconce_renderer::settings::{self, ExposureMode, Settings, View};
 use sconce_renderer::{Displayed, Error, Hit, Overlay, Preview, Renderer, RendererOptions, Request, Watch};
 
 use super::Viewpoint;
+use super::canvas::Canvas;
+use super::comparison::Comparison;
 use super::debugging::{Debugging, Pace};
 use super::tones::Tones;
 use crate::command::{self, Session};
 use crate::document::Id;
-use crate::stage::Item;
 use crate::{cli, output};
 
 /// Tones are counted from at most this many pixels along a side.
@@ -42,38 +43,6 @@ impl Shown {
             Self::Preview(index) => index as u64 + 3,
         })
     }
-}
-
-/// A renderer, and what it last drew.
-struct Canvas {
-    renderer: Renderer,
-    drawn: Option<(u64, Request)>,
-    settled: bool,
-}
-
-impl Canvas {
-    fn new(gpu: &Arc<Gpu>, options: &RendererOptions) -> Result<Self> {
-        Ok(Self { renderer: Renderer::new(gpu.clone(), options.clone())?, drawn: None, settled: false })
-    }
-
-    /// Returns whether the picture is as good as it will get.
-    fn draw(&mut self, session: &mut Session, request: Request) -> Result<bool> {
-        let wanted = (session.revision(), request);
-        self.settled = self.drawn.as_ref() == Some(&wanted) && self.renderer.is_settled()?;
-        if !self.settled {
-            let (_, request) = self.drawn.insert(wanted);
-            self.renderer.draw(session.scene_mut(), request)?;
-        }
-        Ok(self.settled)
-    }
-}
-
-/// A second copy of the scene, wearing another look.
-struct Comparison {
-    canvas: Canvas,
-    session: Session,
-    /// The edition of the open session, and the look, that it was made from.
-    made_from: (u64, Id),
 }
 
 /// What the panels ask for in one frame.
@@ -110,11 +79,11 @@ pub struct Display {
     pub failure: Option<String>,
     failed_for_memory: bool,
     canvas: Canvas,
-    comparison: Option<Comparison>,
-    options: RendererOptions,
+    pub(super) comparison: Option<Comparison>,
+    pub(super) options: RendererOptions,
     /// A shader has been saved, which may mend a failure.
     reloaded: Arc<AtomicBool>,
-    context: egui::Context,
+    pub(super) context: egui::Context,
     size: UVec2,
     /// What the meter has found in this scene.
     metered_ev: Option<f32>,
@@ -368,38 +337,6 @@ impl Display {
         self.exposure_ev = output::exposure_ev(&settings, &self.canvas.renderer);
         // The frame after the last one shows its counters.
         if !(settled && was_settled) {
-            self.context.request_repaint();
-        }
-        Ok(())
-    }
-
-    fn draw_comparison(&mut self, session: &Session, request: &Request, through: Option<Item>) -> Result<()> {
-        self.wipe = self.wipe.filter(|(look, _)| session.document().get(*look).is_some());
-        let Some((look, _)) = self.wipe else {
-            self.comparison = None;
-            return Ok(());
-        };
-        let comparison = match &mut self.comparison {
-            Some(comparison) => comparison,
-            none => none.insert(Comparison {
-                canvas: Canvas::new(&self.gpu, &self.options)?,
-                session: Session::quietly(session.document().clone(), None, session.library().clone()),
-                made_from: (0, look),
-            }),
-        };
-        if comparison.made_from != (session.edition(), look) {
-            comparison.made_from = (session.edition(), look);
-            comparison.session.mirror(session, command::looks::show(look));
-        }
-        let mut settings = comparison.session.document().settings();
-        let camera_ev = through.and_then(|camera| output::camera_exposure(&comparison.session, camera));
-        if let Some(ev) =
-            camera_ev.or((settings.exposure.mode == ExposureMode::Metered).then_some(self.exposure_ev))
-        {
-            command::fix_exposure(&mut settings, ev);
-        }
-        let request = Request { settings, view: request.view, ..Request::new(request.camera, request.size) };
-        if !comparison.canvas.draw(&mut comparison.session, request)? {
             self.context.request_repaint();
         }
         Ok(())

@@ -1,6 +1,8 @@
 //! The editor's state, without its layout: what panels read, and where they send their commands.
 
+mod canvas;
 mod choosing;
+mod comparison;
 mod debugging;
 mod device;
 mod display;
