@@ -9,6 +9,7 @@ use sconce::document::keys::HIDDEN;
 use sconce::document::{Entry, Kind};
 use sconce::stage::{Item, Library, Need, Spot};
 use sconce_assets::geometry::{Geometry, shapes};
+use sconce_assets::light::{Light, LightKind};
 use sconce_assets::model::{Mesh, Model, Node, Primitive, Transform};
 
 const NODES: u32 = 1_000_000;
@@ -20,8 +21,11 @@ fn lattice() -> Model {
         let transform = Transform { translation, ..Transform::IDENTITY };
         Node { name: "Crate".into(), mesh: Some(0), subtree_end: at + 1, transform, ..Node::default() }
     };
+    // Its one light comes last, where a search of the nodes would take longest.
+    let lamp = Node { light: Some(0), mesh: None, ..node(NODES) };
     Model {
-        nodes: (0..NODES).map(node).collect(),
+        nodes: (0..NODES).map(node).chain([lamp]).collect(),
+        lights: vec![Light::new("Lamp", LightKind::Point, 1.0)],
         meshes: vec![Mesh { primitives: vec![Primitive::default()], ..Mesh::default() }],
         geometries: vec![Arc::new(Geometry::from_source(shapes::cuboid(Vec3::ONE)))],
         materials: vec![Default::default()],
@@ -44,8 +48,7 @@ fn main() -> anyhow::Result<()> {
     let mut session = time("place them, on opening", || {
         Session::new([Entry::model(&path)].into_iter().collect(), None, library)
     });
-    let first = |kind| session.document().of_kind(kind).map(|(id, _)| id).next();
-    let (Some(model), Some(sun)) = (first(Kind::Model), first(Kind::Light)) else {
+    let Some((model, _)) = session.document().of_kind(Kind::Model).next() else {
         anyhow::bail!("the scene is not as built")
     };
     let node = Item::Object(model, Spot::node(NODES / 2));
@@ -54,7 +57,7 @@ fn main() -> anyhow::Result<()> {
     time("select a node", || session.select(vec![node]));
     time("move it, the first time", || session.continue_gesture(move_to(node, 1.0)));
     time("move it again", || session.continue_gesture(move_to(node, 2.0)));
-    time("move a light", || session.apply(move_to(Item::Entry(sun), 1.0)));
+    time("move a light", || session.apply(move_to(Item::Object(model, Spot::node(NODES)), 1.0)));
     time("duplicate the node", || session.apply(command::duplicate(&[node])));
     time("undo", || session.undo());
     time("save", || session.save(&folder.path().join("lattice.sconce")))?;

@@ -68,7 +68,7 @@ impl Run {
         self.frame();
         let cpu_ms = since(start);
         self.editor.bench.display.renderer_mut().wait()?;
-        println!("{what:<44}{:10.2} ms, {cpu_ms:.2} of them on the CPU", since(start));
+        println!("{what:<44}{:10.2} ms, {cpu_ms:.2} of them before the GPU had it", since(start));
         self.settle();
         Ok(())
     }
@@ -104,6 +104,7 @@ impl Run {
             median(times)
         );
         (display.debug.pace, display.debug.bypass_caches) = (Pace::OnChange, false);
+        self.settle();
         Ok(())
     }
 

@@ -195,7 +195,7 @@ impl Stage {
 /// Whether opening this document would give it the default sun.
 pub fn wants_default_sun(document: &Document, library: &Library) -> bool {
     let environment = document.values(Id::ENVIRONMENT);
-    let lit = |entry: &Entry| library.source(entry).is_some_and(|source| source.has_lights());
+    let lit = |entry: &Entry| library.source(entry).is_some_and(|source| source.has_lights);
     environment.switch(DEFAULT_SUN)
         && environment.path(PATH).is_none()
         && environment.text(SKY) != "none"

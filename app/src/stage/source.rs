@@ -19,6 +19,7 @@ pub struct Source {
     pub model: Model,
     /// Whether it was made from an image.
     pub is_sprite: bool,
+    pub has_lights: bool,
     /// How many instances come before each node, and at the end how many there are.
     first_instance: Vec<u32>,
     camera_nodes: Vec<u32>,
@@ -50,6 +51,7 @@ impl Source {
         let mut source = Self {
             camera_nodes: cameras.into_iter().map(|(_, node)| node).collect(),
             is_sprite: false,
+            has_lights: model.nodes.iter().any(|node| node.light.is_some()),
             first_instance: Vec::new(),
             nodes: OnceLock::new(),
             materials: OnceLock::new(),
@@ -110,10 +112,6 @@ impl Source {
     /// In the order of their cameras.
     pub fn camera_nodes(&self) -> &[u32] {
         &self.camera_nodes
-    }
-
-    pub fn has_lights(&self) -> bool {
-        !self.model.lights.is_empty() && self.model.nodes.iter().any(|node| node.light.is_some())
     }
 
     /// The point that a part or piece turns about, in its node's space.
