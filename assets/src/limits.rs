@@ -5,8 +5,8 @@
 pub const FILE_BYTES: usize = 4 << 30;
 /// Each kind of object in a model: nodes, which may be nested to any depth, meshes, accessors and so on.
 pub const OBJECTS: usize = 1 << 22;
-/// Drawn primitives, counting every node and every copy.
-pub const INSTANCES: usize = 1 << 25;
+/// Drawn primitives, counting every node and every copy. The renderer has 24 bits for one.
+pub const INSTANCES: usize = 1 << 24;
 /// The elements of one accessor: 100 million triangles.
 pub const ACCESSOR_ELEMENTS: usize = 300_000_000;
 /// Each of these in total: buffer files, decompressed buffer views, and decoded meshes, images and animations.

@@ -60,7 +60,12 @@ impl Session {
         Need::of_document(&document)
             .iter()
             .try_for_each(|need| library.load(need, &Progress::default(), None))?;
-        Ok(Self::new(document, file, library))
+        let session = Self::quietly(document, file, library);
+        if let Some((error, path)) = session.stage.refusal.as_ref().zip(paths.first()) {
+            bail!("{}: {error}", path.display());
+        }
+        session.report_problems();
+        Ok(session)
     }
 
     /// Logs each entry that refers to something that is gone.

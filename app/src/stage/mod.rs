@@ -23,6 +23,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
+use sconce_assets::limits::TooLarge;
 use sconce_renderer::scene::{Scene, Sky, WorldBox};
 
 pub use cameras::pose;
@@ -40,6 +41,8 @@ use crate::document::{Document, Entry, Id, Key, Kind, Record, Type};
 pub struct Stage {
     pub scene: Scene,
     pub tree: Tree,
+    /// Why some models are not in the scene.
+    pub refusal: Option<TooLarge>,
     /// Every light that there has been, and its index in the scene.
     lights: BTreeMap<Item, u32>,
     any_solo: bool,
@@ -69,6 +72,7 @@ impl Stage {
         let mut stage = Self {
             scene: Scene::default(),
             tree: Tree::default(),
+            refusal: None,
             lights: BTreeMap::new(),
             any_solo: false,
             materials: FxHashMap::default(),

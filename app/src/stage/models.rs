@@ -45,7 +45,8 @@ impl Stage {
         for (at, placement) in self.tree.placements.iter().enumerate() {
             room.earlier.entry(placement.id).or_default().push(at);
         }
-        if let (Err(error), Some((last, _))) = (check_instances(linker, library, &models), models.last()) {
+        self.refusal = check_instances(linker, library, &models).err();
+        if let (Some(error), Some((last, _))) = (&self.refusal, models.last()) {
             linker.report(*last, format!("{error}, so no more models are shown"));
             room.is_left = false;
         }

@@ -97,9 +97,18 @@ fn copies_past_the_limit_of_instances_are_not_made() {
         "a.sconce",
         "[[model]]\npath = 'crowd.glb'\n".to_owned() + &"[[model]]\ncopy_of = 'crowd'\n".repeat(3999),
     );
-    let session = project.open("a.sconce");
-    assert!(session.tree().problems()[0].message.contains("instances is 40000000, past the limit"));
-    assert!(session.stage().scene.instances.is_empty());
+    let output = project.run("export a.sconce -o out.glb");
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        message.contains("a.sconce: the scene's number of instances is 40000000, past the limit"),
+        "{message}"
+    );
+    assert!(output.status.code() == Some(1) && !project.path("out.glb").exists());
+
+    // The editor opens it, so that copies can be deleted.
+    let user = User::open(&project, "a.sconce");
+    assert!(user.session().tree().problems()[0].message.contains("past the limit"));
+    assert!(user.session().stage().scene.instances.is_empty());
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{Mat3, Vec3};
+use sconce_assets::limits;
 
 use super::batches::Batches;
 use super::casters::{CasterChanges, Casters};
@@ -12,9 +13,6 @@ use super::{Instance, Scene, split};
 use crate::frame::Frame;
 use crate::shader::shared;
 use crate::{Error, Result};
-
-/// A work item has 24 bits for its instance.
-pub const MAX_INSTANCES: usize = 1 << 24;
 
 shared! {
     pub struct InstanceData {
@@ -104,11 +102,8 @@ impl Instances {
         changes: &mut CasterChanges,
     ) -> Result<()> {
         let (before, count) = (self.records.buffer().count() as usize, scene.instances.len());
-        if count > MAX_INSTANCES {
-            return Err(Error::Limit(format!(
-                "the scene has {count} instances; the limit is {MAX_INSTANCES}"
-            )));
-        }
+        limits::at_most("the scene's number of instances", count, limits::INSTANCES)
+            .map_err(|error| Error::Limit(error.to_string()))?;
         frame.copy_runs(&self.records.buffer(), &self.previous.buffer(), &self.moved);
         let runs = scene.instances.take_changes();
         if !runs.is_empty() || before != count {

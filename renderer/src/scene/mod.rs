@@ -19,7 +19,6 @@ mod textures;
 mod world_box;
 
 pub use description::{Environment, Instance, ModelBase, PlacedLight, Scene, Sky};
-pub use instances::MAX_INSTANCES;
 pub use light_shaping::{LightTexture, Shaping};
 pub(crate) use lights::{LightData, LightSummary};
 pub(crate) use materials::flags;
