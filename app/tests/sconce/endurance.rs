@@ -9,6 +9,8 @@ use crate::fixture::*;
 use crate::random_edits::random_command;
 use crate::user::{User, a_shader};
 
+const KINDS_OF_VISIT: u32 = 40;
+
 /// With what takes lavapipe longest turned off.
 const CHEAP_SCENE: &str = "[[model]]\npath = 'room.glb'\n[environment]\nsky = 'none'\n[settings]\n\
     shadows.resolution = 256\nshadows.local_detail = 0.25\naa.mode = 'none'\nssr.enabled = false\nao.enabled = false";
@@ -21,6 +23,8 @@ fn is_alone() -> bool {
     }
     let mut again = std::process::Command::new(std::env::current_exe().unwrap());
     again.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]).env(MARK, "1");
+    // Otherwise glibc holds on to freed memory, by a few percent from one moment to the next.
+    again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "131072");
     let output = again.output().unwrap();
     let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(output.status.success() && out.contains("1 passed"), "{out}{errors}");
@@ -42,9 +46,10 @@ fn two_hundred_scenes_leave_nothing_behind() {
     if !is_alone() {
         return;
     }
-    let (project, mut rng) = (Project::new(true), Rng::with_seed(1));
+    let project = Project::new(true);
     let mut user = User::start(&project, [640.0, 400.0]);
-    let mut visit = |user: &mut User, number: u32| {
+    let visit = |user: &mut User, number: u32| {
+        let mut rng = Rng::with_seed((number % KINDS_OF_VISIT).into());
         // A scene that was kept would add a megabyte on each side.
         let model = textured_room(UVec2::new(512, 500 + number % 10));
         let model = project.write(&format!("{number}/room.glb"), gltf::write(&model).unwrap());
@@ -65,8 +70,8 @@ fn two_hundred_scenes_leave_nothing_behind() {
         let gpu = &user.bench().display.gpu;
         [resident_pages(), gpu.memory_bytes(), gpu.image_slots_peak().into()]
     };
-    // The first visits compile the shaders that the edits need, which stay.
-    let (before, after) = (used_after(0..30), used_after(30..230));
+    // The first visit of each kind compiles the shaders that its edits need, which stay.
+    let (before, after) = (used_after(0..KINDS_OF_VISIT), used_after(KINDS_OF_VISIT..KINDS_OF_VISIT + 200));
     for (at, what) in ["resident pages", "GPU bytes", "descriptor slots"].into_iter().enumerate() {
         assert_within_a_twentieth(what, before[at], after[at]);
     }

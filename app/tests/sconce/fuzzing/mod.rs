@@ -30,7 +30,7 @@ fn scene_seeds_are_read() {
 #[test]
 fn renderer_seeds_are_read() {
     let checksum = xxhash_rust::xxh3::xxh3_64(b"probes").to_le_bytes();
-    let bake = [&b"SCBAKE\0\x01"[..], &[7; 8], &checksum, b"probes"].concat();
+    let bake = [&b"SCBAKE\0\x02"[..], &[7; 8], &checksum, b"probes"].concat();
     let float = b"const float GAIN = .5f; // @tweak -1..4\nconst bool ON = true; // @tweak\n";
     let huge = b"const float FAR = 3e38; // @tweak";
     sow(
