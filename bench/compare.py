@@ -121,13 +121,13 @@ def paths(bench: Bench, scenes: list[str]) -> None:
 
 def scaling(bench: Bench, _: list[str]) -> None:
     heading(
-        *("Scene", "GPU", "With shadows", "CPU", "First open, s", "Second, s"),
+        *("Scene", "GPU", "With shadows", "First open, s", "Second, s"),
         *("Peak RAM, MB", "GPU memory, MB"),
     )
     for recipe in SCALING:
         first, second = bench.sconce(recipe, False), bench.sconce(recipe, True)
         row(
-            *(recipe, gpu_ms(first), gpu_ms(second), second["cpu_ms"]["median"]),
+            *(recipe, gpu_ms(first), gpu_ms(second)),
             *(first["first_frame_s"], second["first_frame_s"]),
             *(round(first["peak_rss_mb"]), round(first["gpu_memory_mb"])),
         )
