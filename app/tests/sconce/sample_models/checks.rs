@@ -42,6 +42,14 @@ fn geometry_and_texture_checks_pass() {
         assert!((below - 20.0).abs() < 0.01 && above > 20.1, "the mask at {x} does not end at its arrow");
     }
 
+    viewer.open("Unicode❤♻Test");
+    let (at, half) = viewer.wearer(|it| f32::from(it.name == "Unicode❤♻Material"));
+    assert_eq!(viewer.session().stage().scene.materials[0].name, "Unicode❤♻Material");
+    assert!(
+        [is_red, is_green].iter().all(|is| viewer.count(Albedo, at, half, *is) > 3),
+        "its texture is missing"
+    );
+
     viewer.open("VertexColorTest");
     let is_mixed = |it: &Vec3| it.min_element() < 0.1 && it.element_sum() - it.max_element() > 0.5;
     assert_eq!(viewer.count(Albedo, [0.0; 2], 1.1, is_mixed), 0);
@@ -134,6 +142,18 @@ fn material_and_light_checks_pass() {
         viewer.stretch(at, half * 0.7).x
     });
     assert!(round.abs() < 0.1 && long > 0.5, "{round} {long}");
+
+    // Head-on, full strength widens the lobe from roughness squared to 1 along one axis, and dims it by as much.
+    viewer.open("AnisotropyDiscTest");
+    viewer.add_sun_from_the_front();
+    for roughness in [0.5_f32, 1.0] {
+        let ([x, y], half) = viewer.wearer(|it| it.anisotropy - (it.roughness - roughness).abs());
+        let [plain, full] = [-0.5, 0.5].map(|side| {
+            let out = f64::from(half) * side;
+            viewer.median(Radiance, [x + out * 1.3, y - out], half * 0.05)
+        });
+        viewer.assert_near(full, plain * roughness * roughness, 0.05);
+    }
 
     viewer.open_under_white_sky("SheenTestGrid");
     let (at, half) = viewer.wearer(|it| it.sheen_color.y + it.sheen_roughness);
