@@ -17,7 +17,7 @@ use crate::user::User;
 
 const ACTIONS: u32 = 10_000;
 /// Several fall into one frame, as they do when frames are slow.
-const ACTIONS_A_FRAME: u32 = 5;
+const ACTIONS_A_FRAME: u32 = 10;
 const TYPED: [&str; 12] =
     ["0", "-1", "1e30", "1e-30", "0.5", "3", "NaN", "inf", "", "灯", "a \"b\" \\", "99999999999999999999"];
 /// The first ends the run, and the others take minutes on lavapipe.
