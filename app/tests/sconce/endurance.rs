@@ -15,23 +15,6 @@ const KINDS_OF_VISIT: u32 = 40;
 const CHEAP_SCENE: &str = "[[model]]\npath = 'room.glb'\n[environment]\nsky = 'none'\n[settings]\n\
     shadows.resolution = 256\nshadows.local_detail = 0.25\naa.mode = 'none'\nssr.enabled = false\nao.enabled = false";
 
-/// Runs the calling test again by itself, unless this is that run.
-fn is_alone() -> bool {
-    const MARK: &str = "SCONCE_TEST_IS_ALONE";
-    if std::env::var_os(MARK).is_some() {
-        return true;
-    }
-    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-    again.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]).env(MARK, "1");
-    // Otherwise glibc holds on to freed memory, by a few percent from one moment to the next.
-    again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "131072");
-    let output = again.output().unwrap();
-    let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(output.status.success() && out.contains("1 passed"), "{out}{errors}");
-    println!("{errors}");
-    false
-}
-
 fn resident_pages() -> u64 {
     std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse().unwrap()
 }

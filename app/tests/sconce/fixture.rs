@@ -162,6 +162,24 @@ impl Project {
     }
 }
 
+/// Runs the calling test again by itself, in an empty folder, unless this is that run.
+pub fn is_alone() -> bool {
+    const MARK: &str = "SCONCE_TEST_IS_ALONE";
+    if std::env::var_os(MARK).is_some() {
+        return true;
+    }
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    again.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]).env(MARK, "1");
+    // Otherwise glibc holds on to freed memory, by a few percent from one moment to the next.
+    again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "131072");
+    let folder = tempfile::tempdir().unwrap();
+    let output = again.current_dir(folder.path()).output().unwrap();
+    let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success() && out.contains("1 passed"), "{out}{errors}");
+    println!("{errors}");
+    false
+}
+
 pub fn gpu_options() -> GpuOptions {
     GpuOptions { validate: true, cache_dir: sconce::files::cache_dir(), ..Default::default() }
 }

@@ -184,6 +184,10 @@ impl Monkey {
 
 #[test]
 fn ten_thousand_random_actions_raise_no_error() {
+    // An untitled scene's files are offered a place in the working folder.
+    if !is_alone() {
+        return;
+    }
     let seed = std::env::var("SCONCE_SEED").map_or(1, |seed| seed.parse().unwrap());
     let project = Project::new(true);
     project.write("room.glb", gltf::write(&textured_room(UVec2::new(13, 7))).unwrap());
