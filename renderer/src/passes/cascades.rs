@@ -133,13 +133,7 @@ pub fn draw(
     let map = frame.image("shadow-map", desc.shape(Shape::Layers(CASCADES)))?;
     let depths = Depths::Image(map.clone());
     let had_pyramid = frame.kept_image("shadow-hiz", hiz::describe(&depths)).is_some();
-    let hiz = frame
-        .settings
-        .culling
-        .occlusion
-        .then(|| frame.image("shadow-hiz", hiz::describe(&depths)))
-        .transpose()?;
-    hiz.iter().filter(|_| !had_pyramid).for_each(|hiz| frame.clear_image(hiz, [-1.0; 4]));
+    let hiz = hiz::of_shadows(frame, "shadow-hiz", &depths)?;
     let has_history = had_pyramid && history.occluded_frame == Some(frame.index - 1);
     history.occluded_frame = hiz.is_some().then_some(frame.index);
 

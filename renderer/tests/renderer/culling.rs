@@ -63,6 +63,56 @@ fn culling_on_and_off_give_the_same_picture_from_the_first_frame() {
 }
 
 #[test]
+fn lamps_skip_hidden_casters_and_cast_the_same_shadows() {
+    let build = || {
+        let mut scene = cluttered_scene(150, 10.0);
+        scene.lights.truncate(0);
+        let spot = LightKind::Spot { inner_rad: 0.7, outer_rad: 0.9 };
+        for (kind, position, range_m) in [
+            (LightKind::Point, [-1.0, 1.0, 4.5], None),
+            (spot, [0.0, 1.5, 6.0], None),
+            // Its tiles are smaller than the blocks that the pyramid is built in.
+            (LightKind::Point, [3.0, 0.5, -12.0], Some(2.0)),
+        ] {
+            let light = add_light(&mut scene, kind, 30.0, position, [0.0, -0.1, -1.0]);
+            let light = &mut scene.lights.edit(light).light;
+            (light.shadows, light.range_m) = (Some(true), range_m);
+        }
+        (Stage::new(), scene)
+    };
+    type Edit = fn(&mut Scene);
+    let edits: [Edit; 6] = [
+        |_| {},
+        |scene| scene.lights.edit(0).position.x += 0.05,
+        |scene| scene.lights.edit(2).position.y += 0.4,
+        |scene| scene.lights.edit(1).position.x += 4.0,
+        |scene| scene.instances.edit(1).world_from_local = at(-5.0, 1.0, 3.0),
+        |scene| scene.lights.edit(0).position.z -= 6.0,
+    ];
+    for path in [RasterPath::Compute, RasterPath::Mesh] {
+        let (mut culled, mut whole) = (build(), build());
+        let mut work = Vec::new();
+        for (step, edit) in edits.into_iter().enumerate() {
+            let draw = |(stage, scene): &mut (Stage, Scene), occlusion| {
+                edit(scene);
+                let eye = [7.0 - step as f64 * 0.1, 9.0, 6.0];
+                let mut request = request(eye, [0.0, 0.0, -4.0], [200, 150], View::Radiance);
+                let settings = &mut request.settings;
+                (settings.raster.path, settings.culling.occlusion) = (path, occlusion);
+                settings.shadows.cache = true;
+                (stage.render(scene, &request), stage.renderer.report().stats.local_shadows.clusters)
+            };
+            let ((picture, some), (expected, all)) = (draw(&mut culled, true), draw(&mut whole, false));
+            assert_eq!(share_differing(&picture, &expected, 0.0), 0.0, "{path:?} after edit {step}");
+            work.push((some, all));
+        }
+        let (behind_wall, wall_gone) = (work[1], work[4]);
+        assert!(behind_wall.0.visible * 2 < behind_wall.1.visible, "{behind_wall:?}");
+        assert!(wall_gone.0.visible_late > 0, "{wall_gone:?}");
+    }
+}
+
+#[test]
 fn counters_are_exact_where_the_answer_is_known() {
     let (mut stage, mut scene) = (Stage::new(), dark_scene());
     add(&mut scene, shapes::cuboid(Vec3::new(4.0, 4.0, 0.1)), matte([0.5; 3]), at(0.0, 0.0, 0.0));

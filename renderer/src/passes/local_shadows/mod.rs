@@ -10,9 +10,9 @@ use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
 
 use self::atlas::Atlas;
 use self::plan::{LARGEST_SIDE, Planner, Shadow};
-use super::cull::{CullView, VIEW_SHADOW};
+use super::cull::{CullView, VIEW_HAS_HISTORY, VIEW_SHADOW};
 use super::eye::Viewpoint;
-use super::hiz::Depths;
+use super::hiz::{self, Depths};
 use super::queues::{self, Capacities};
 use super::raster::{Route, Target};
 use super::visibility::{self, Views};
@@ -53,6 +53,8 @@ struct Held {
     corners: Vec<UVec2>,
     /// The frame that drew it, unless it is out of date.
     drawn: Option<u64>,
+    /// What was last drawn into its tiles, and so into the depth pyramid.
+    drawn_as: Option<Shadow>,
 }
 
 impl Held {
@@ -122,7 +124,9 @@ impl History {
                 continue;
             }
             match (0..shadow.faces).map(|_| self.atlas.take(shadow.side)).collect() {
-                Some(corners) => _ = self.held.insert(*light, Held { shadow: *shadow, corners, drawn: None }),
+                Some(corners) => {
+                    self.held.insert(*light, Held { shadow: *shadow, corners, drawn: None, drawn_as: None });
+                }
                 None => {
                     // Too fragmented. Packing from empty cannot fail.
                     self.atlas = Atlas::default();
@@ -162,19 +166,25 @@ const FACES: [[Vec3; 3]; 6] = [
     [Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z],
 ];
 
-fn face_view(shadow: &Shadow, face: usize, corner: UVec2, viewpoint: &Viewpoint, error_px: f32) -> CullView {
-    let eye = (shadow.position - viewpoint.camera.position).as_vec3();
+fn clip_from_world(shadow: &Shadow, face: usize, viewpoint: &Viewpoint) -> Mat4 {
     let [right, down, forward] = FACES[face];
     let world_from_face = Mat3::from_quat(shadow.rotation.as_quat()) * Mat3::from_cols(right, down, forward);
     let scale = shadow.half_extent().recip();
     let clip_from_face = Mat4::from_cols(Vec4::X * scale, Vec4::Y * scale, Vec4::W, Vec4::Z * shadow.near_m);
+    clip_from_face
+        * Mat4::from_mat3(world_from_face.transpose())
+        * Mat4::from_translation((viewpoint.camera.position - shadow.position).as_vec3())
+}
+
+fn face_view(held: &Held, face: usize, viewpoint: &Viewpoint, error_px: f32) -> CullView {
+    let shadow = &held.shadow;
+    let before = held.drawn_as.map(|before| clip_from_world(&before, face, viewpoint));
     CullView {
-        clip_from_world: clip_from_face
-            * Mat4::from_mat3(world_from_face.transpose())
-            * Mat4::from_translation(-eye),
-        eye,
-        flags: VIEW_SHADOW,
-        corner,
+        clip_from_world: clip_from_world(shadow, face, viewpoint),
+        previous_clip_from_world: before.unwrap_or_default(),
+        eye: (shadow.position - viewpoint.camera.position).as_vec3(),
+        flags: VIEW_SHADOW | (u32::from(before.is_some()) * VIEW_HAS_HISTORY),
+        corner: held.corners[face],
         size: UVec2::splat(shadow.side),
         viewport: (LARGEST_SIDE / shadow.side).ilog2(),
         error_per_m: error_px * 2.0 * shadow.half_extent() / shadow.side as f32,
@@ -188,7 +198,7 @@ fn redraw(
     frame: &mut Frame,
     contents: &Contents,
     faces: &[CullView],
-    atlas: &Image,
+    (atlas, depths, hiz): (&Image, &Depths, Option<&Image>),
     route: Route,
     capacities: &mut Capacities,
 ) -> Result<()> {
@@ -204,13 +214,7 @@ fn redraw(
         size,
         ..Target::default()
     };
-    let set = Views {
-        name: visibility::LOCAL_SHADOWS,
-        views: &views,
-        target,
-        depths: &Depths::Image(atlas.clone()),
-        hiz: None,
-    };
+    let set = Views { name: visibility::LOCAL_SHADOWS, views: &views, target, depths, hiz };
     visibility::draw(frame, contents, set, route, capacities).map(drop)
 }
 
@@ -241,13 +245,13 @@ pub fn draw(
     history.invalidate(frame, contents, is_new);
 
     let mut faces = Vec::new();
-    for Held { shadow, corners, drawn } in history.held.values_mut().filter(|held| held.drawn.is_none()) {
-        *drawn = Some(frame.index);
-        let view = |(face, corner): (usize, &UVec2)| {
-            face_view(shadow, face, *corner, viewpoint, frame.settings.lod.error_px)
-        };
-        faces.extend(corners.iter().enumerate().map(view));
+    for held in history.held.values_mut().filter(|held| held.drawn.is_none()) {
+        let view = |face| face_view(held, face, viewpoint, frame.settings.lod.error_px);
+        faces.extend((0..held.corners.len()).map(view));
+        (held.drawn, held.drawn_as) = (Some(frame.index), Some(held.shadow));
     }
+    let depths = Depths::atlas(frame, &atlas, &faces)?;
+    let hiz = hiz::of_shadows(frame, "shadow-atlas-hiz", &depths)?;
     let shadows = frame.buffer("local shadows", scene.lights.len() as u32)?;
     if replanned {
         let mut records = vec![LocalShadow::default(); scene.lights.len()];
@@ -259,7 +263,7 @@ pub fn draw(
         // Making the lists again whenever a light moves would stall that frame.
         frame.keep_buffers_named(visibility::LOCAL_SHADOWS);
     } else {
-        redraw(frame, contents, &faces, &atlas, route, &mut history.capacities)?;
+        redraw(frame, contents, &faces, (&atlas, &depths, hiz.as_ref()), route, &mut history.capacities)?;
     }
     Ok(LocalShadows { local_shadows: true.into(), shadows: shadows.read(), atlas: atlas.sampled() })
 }
