@@ -79,6 +79,17 @@ pub fn run(mut launch: Launch) -> Result<()> {
     Ok(shell.gpu.check_validation()?)
 }
 
+/// A driver takes a moment to come back from a reset.
+fn gpu_after_reset(options: &GpuOptions) -> sconce_renderer::Result<Arc<Gpu>> {
+    let deadline = Instant::now() + Duration::from_secs(10);
+    loop {
+        match Gpu::new(options) {
+            Err(_) if Instant::now() < deadline => std::thread::sleep(Duration::from_secs(1)),
+            made => return made,
+        }
+    }
+}
+
 fn icon() -> Option<winit::window::Icon> {
     let image = egui_extras::image::load_svg_bytes(Icon::Sconce.svg(), &Default::default()).ok()?;
     let bytes = image.pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
@@ -137,16 +148,7 @@ impl Shell {
         }
         self.gpu.check_validation()?;
         open.painter = None;
-        // A driver takes a moment to come back from a reset.
-        let again = |made: sconce_renderer::Result<_>, _| {
-            made.or_else(|_| {
-                std::thread::sleep(Duration::from_secs(1));
-                Gpu::new(&self.options)
-            })
-        };
-        self.gpu = (0..10)
-            .fold(Gpu::new(&self.options), again)
-            .context("the GPU was lost, and did not come back")?;
+        self.gpu = gpu_after_reset(&self.options).context("the GPU was lost, and did not come back")?;
         open.editor.bench.replace_gpu(self.gpu.clone())?;
         let painter = open.painter.insert(Painter::new(self.gpu.clone(), &open.window)?);
         open.window.request_redraw();

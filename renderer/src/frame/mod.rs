@@ -236,9 +236,9 @@ impl Frame<'_> {
         params.write(block);
         block.accesses.extend(arguments);
         let pipeline = self.library.pipeline(program, &block.variants)?;
-        if self.hazards.admit(&block.accesses) || self.settings.debug.full_barriers {
-            self.slot.commands.barrier();
-        }
+        let accesses = std::mem::take(&mut block.accesses);
+        self.order(&accesses);
+        self.slot.block.accesses = accesses;
         let (offsets, name) = ([self.slot.push_params()?, 0], program.label.unwrap_or(program.name));
         self.slot.commands.run([self.scope, name], &pipeline, &self.slot.uniforms, offsets, launch);
         self.keep(pipeline);

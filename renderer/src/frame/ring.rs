@@ -16,6 +16,8 @@ use crate::{Error, Result};
 const IN_FLIGHT: usize = 2;
 /// The tweaks, then the parameters of every pass.
 const UNIFORM_BYTES: u64 = 1 << 20;
+/// How many frames count their passes on a device that replaced a lost one.
+const WARY_FRAMES: u64 = 1000;
 
 /// What became of a frame.
 #[derive(Default)]
@@ -240,13 +242,14 @@ impl Frames {
         // A device is most often lost to a shader that has just been edited or tuned.
         let is_edited = self.library.is_watched()
             && (self.latest.index == 0 || self.latest.shader_generation != self.library.generation());
+        let is_wary = self.gpu.follows_loss && self.drawn <= WARY_FRAMES;
         let mut frame = Frame {
             gpu: &self.gpu,
             settings,
             index: self.drawn,
             may_wait: false,
             texture_side: u32::MAX,
-            leaves_trail: settings.debug.full_barriers || is_edited || self.gpu.follows_loss,
+            leaves_trail: settings.debug.full_barriers || is_edited || is_wary,
             slot,
             named: &mut self.named,
             library: &mut self.library,
