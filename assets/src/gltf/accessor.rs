@@ -56,6 +56,13 @@ impl Component {
     }
 }
 
+pub fn check_counts(accessors: &[Accessor]) -> Result<()> {
+    accessors.iter().enumerate().try_for_each(|(index, accessor)| {
+        let checked = at_most("its count", accessor.count.0, limits::ACCESSOR_ELEMENTS);
+        checked.map_err(Into::into).within("accessor", index, "")
+    })
+}
+
 #[inline]
 fn load<T: Pod>(bytes: &[u8], at: usize) -> T {
     pod_read_unaligned(&bytes[at..at + size_of::<T>()])
@@ -94,7 +101,6 @@ impl<'a> Elements<'a> {
         let (component, width, count) =
             (Component::new(accessor.component_type)?, accessor.shape.width(), accessor.count.0);
         let size = width * component.size();
-        at_most("its count", count, limits::ACCESSOR_ELEMENTS)?;
         let (bytes, stride) = match accessor.buffer_view {
             Some(view) => {
                 let bytes = buffers.view(view)?;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::accessor::Elements;
 use super::buffers::Buffers;
+use super::document::Document;
 use super::error::{Result, Within, ensure, invalid, label};
 use super::material_fields::{FACTORS, TEXTURES, TRANSFORM};
 use super::materials::{UV_TRANSFORM, uv_transform};
@@ -28,9 +29,7 @@ struct Reader<'a> {
     places: &'a [Option<u32>],
 }
 
-/// Fills `model.skins` and `model.animations`.
-pub fn read(buffers: &Buffers, places: &[Option<u32>], model: &mut Model) -> Result<()> {
-    let document = buffers.document;
+pub fn check_size(document: &Document) -> Result<()> {
     let channels = document.animations.iter().flat_map(|animation| {
         let samplers = || animation.channels.iter().filter_map(|it| animation.samplers.get(it.sampler.0));
         let inputs: HashSet<Whole> = samplers().map(|sampler| sampler.input).collect();
@@ -39,8 +38,12 @@ pub fn read(buffers: &Buffers, places: &[Option<u32>], model: &mut Model) -> Res
     let binds = document.skins.iter().filter_map(|skin| skin.inverse_bind_matrices);
     let accessors = channels.chain(binds).filter_map(|index| document.accessors.get(index.0));
     let size = limits::total(accessors.map(|accessor| accessor.count.0 * accessor.shape.width() * 4));
-    at_most("the decoded size of animations and skins", size, limits::DECODED_BYTES)?;
+    Ok(at_most("the decoded size of animations and skins", size, limits::DECODED_BYTES)?)
+}
 
+/// Fills `model.skins` and `model.animations`.
+pub fn read(buffers: &Buffers, places: &[Option<u32>], model: &mut Model) -> Result<()> {
+    let document = buffers.document;
     let reader = Reader { buffers, model, places };
     let skins = document
         .skins

@@ -21,15 +21,15 @@ pub struct Buffers<'a> {
 }
 
 impl<'a> Buffers<'a> {
-    /// Adds the files that it reads to `files`.
+    /// Adds the files that it reads to `files`. It asks for a GLB's binary chunk once sizes are checked.
     pub fn read(
         document: &'a Document,
-        chunk: Option<&'a [u8]>,
+        chunk: impl FnOnce() -> Result<Option<Cow<'a, [u8]>>>,
         base: &Base,
         files: &mut Vec<PathBuf>,
     ) -> Result<Self> {
-        let compressed = document.views.iter().filter_map(View::compressed);
-        let size = limits::total(compressed.map(|view| view.count.0.saturating_mul(view.byte_stride.0)));
+        let compressed = document.views.iter().filter(|view| view.compressed().is_some());
+        let size = limits::total(compressed.map(View::decoded_bytes));
         at_most("the decompressed size in bytes", size, limits::DECODED_BYTES)?;
 
         let locate = |buffer: &'a Resource| buffer.uri.as_ref().map(|uri| base.locate(uri));
@@ -39,16 +39,17 @@ impl<'a> Buffers<'a> {
         let size = limits::total(paths.flat_map(Path::metadata).map(|metadata| metadata.len() as usize));
         at_most("the buffers' size in bytes", size, limits::DECODED_BYTES)?;
 
-        let read = |(index, location): (usize, Option<Result<Location>>)| {
-            let bytes = match location {
-                Some(location) => location.and_then(|location| location.read()).map(Cow::Owned),
-                None => {
-                    chunk.filter(|_| index == 0).map(Cow::Borrowed).ok_or_else(|| invalid("it has no data"))
-                }
-            };
+        let read =
+            |location: Option<Result<Location>>| Some(location?.and_then(|it| it.read()).map(Cow::Owned));
+        let mut found: Vec<_> = locations.into_par_iter().map(read).collect();
+        if let Some(first @ None) = found.first_mut() {
+            *first = chunk()?.map(Ok);
+        }
+        let named = |(index, bytes): (usize, Option<Result<_>>)| {
+            let bytes = bytes.unwrap_or_else(|| Err(invalid("it has no data")));
             bytes.within("buffer", index, text(&document.buffers[index].name))
         };
-        let buffers = locations.into_par_iter().enumerate().map(read).collect();
+        let buffers = found.into_iter().enumerate().map(named).collect();
 
         let mut this = Self { document, bytes: 0, buffers, decompressed: Vec::new() };
         let decompress = |view: &View| super::meshopt::decode(view, this.stored(view)?);

@@ -1,29 +1,20 @@
 //! Counts a long file's objects without holding it in memory, so that too many are refused cheaply.
 
-use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Read, Take};
 
 use super::error::Result;
 use crate::file;
 use crate::limits::{self, at_most};
 
-/// A shorter file costs little to read whole, and the parser counts too.
+/// Shorter JSON costs little to read whole, and the parser counts too.
 const LONG_BYTES: u64 = 96 << 20;
-/// A GLB's header, and that of its first chunk, which is the JSON.
-const GLB_START: usize = 20;
 
 /// Any other fault is left for the parser to name.
-pub fn check(path: &Path) -> Result<()> {
-    let file = file::open(path, limits::FILE_BYTES)?;
-    if file.metadata()?.len() < LONG_BYTES {
+pub fn check(json: Take<impl Read>) -> Result<()> {
+    if json.limit() < LONG_BYTES {
         return Ok(());
     }
-    let mut text = BufReader::with_capacity(file::START_BYTES, file).take(u64::MAX);
-    if let Some(start) = text.fill_buf()?.first_chunk::<GLB_START>().filter(|it| it.starts_with(b"glTF")) {
-        let length = u32::from_le(bytemuck::pod_read_unaligned(&start[12..16]));
-        text.consume(GLB_START);
-        text.set_limit(length.into());
-    }
+    let mut text = BufReader::with_capacity(file::START_BYTES, json);
     let (mut depth, mut commas, mut in_string, mut escaped) = (0i64, 0, false, false);
     while let bytes @ [_, ..] = text.fill_buf()? {
         let length = bytes.len();

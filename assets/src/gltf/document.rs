@@ -1,4 +1,4 @@
-//! Splits a GLB, parses the JSON on every core, and checks its version and extensions.
+//! Parses the JSON on every core, and checks its version and extensions.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::error::{Cause, Result, Within, ensure, invalid};
+use super::error::{Cause, Result, Within, invalid};
 use super::material_fields;
 use super::schema::{self, Whole, field};
 use crate::limits::OBJECTS;
@@ -34,9 +34,6 @@ const EXTENSIONS: [&str; 17] = [
     "KHR_xmp",
     "KHR_xmp_json_ld",
 ];
-
-pub const JSON_CHUNK: [u8; 4] = *b"JSON";
-pub const BINARY_CHUNK: [u8; 4] = *b"BIN\0";
 
 pub struct Document {
     pub generator: String,
@@ -139,33 +136,6 @@ struct Extensions<'a> {
 struct Lists<'a> {
     lights: Option<List<'a>>,
     variants: Option<List<'a>>,
-}
-
-/// The JSON of a `.gltf` or `.glb` file, and its binary chunk if it has one.
-pub fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    ensure!(!file.is_empty(), "the file is empty");
-    if !file.starts_with(b"glTF") {
-        return Ok((file, None));
-    }
-    let span = |start: usize, length: usize| {
-        let (needed, found) = (start + length, file.len());
-        file.get(start..needed)
-            .ok_or_else(|| invalid(format!("the file is cut short: it needs {needed} bytes but has {found}")))
-    };
-    let word =
-        |at: usize| span(at, 4).map(|bytes| u32::from_le(bytemuck::pod_read_unaligned(bytes)) as usize);
-    if word(4)? != 2 {
-        return Err(Cause::Unsupported(format!("GLB version {}", word(4)?)));
-    }
-    let end = span(0, word(8)?)?.len();
-    let (mut at, mut json, mut binary) = (12, None, None);
-    while at + 8 <= end {
-        let (kind, data) = (span(at + 4, 4)?, span(at + 8, word(at)?)?);
-        json = json.or((kind == JSON_CHUNK).then_some(data));
-        binary = binary.or((kind == BINARY_CHUNK).then_some(data));
-        at += 8 + data.len();
-    }
-    Ok((json.ok_or_else(|| invalid("the GLB has no JSON chunk"))?, binary))
 }
 
 pub fn parse(json: &[u8], warnings: &mut Vec<String>) -> Result<Document> {

@@ -7,9 +7,10 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::buffers::Buffers;
+use super::document::Document;
 use super::error::{Result, invalid, label};
 use super::materials::Wanted;
-use super::schema::{Whole, text};
+use super::schema::{View, Whole, text};
 use super::uri::{Base, Location};
 use crate::file;
 use crate::limits::{self, at_most};
@@ -35,13 +36,17 @@ enum Content {
     File(PathBuf),
 }
 
+pub fn check_size(document: &Document, wanted: &[Wanted]) -> Result<()> {
+    let embedded = wanted.iter().flat_map(|wanted| &wanted.sources).map(|source| {
+        let image = &document.images[source.0];
+        let view = image.buffer_view.and_then(|view| document.views.get(view.0));
+        view.map_or(text(&image.uri).len(), View::decoded_bytes)
+    });
+    Ok(at_most("the size of embedded images", limits::total(embedded), limits::DECODED_BYTES)?)
+}
+
 /// Fetches the images that the file itself holds, and checks the headers of all against the limit.
 pub fn read(buffers: &Buffers, wanted: &[Wanted], base: &Base) -> Result<Vec<Encoded>> {
-    let embedded = wanted.iter().flat_map(|wanted| &wanted.sources).map(|source| {
-        let image = &buffers.document.images[source.0];
-        image.buffer_view.map_or(text(&image.uri).len(), |view| buffers.view(view).map_or(0, <[u8]>::len))
-    });
-    at_most("the size of embedded images", limits::total(embedded), limits::DECODED_BYTES)?;
     let images: Vec<Encoded> = wanted.par_iter().map(|wanted| Encoded::new(buffers, wanted, base)).collect();
     let claimed = images.par_iter().map(Encoded::claimed_bytes).sum();
     at_most("the size of decoded images", claimed, limits::DECODED_BYTES)?;

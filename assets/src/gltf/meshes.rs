@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::buffers::Buffers;
 use super::document::Document;
 use super::error::{Result, Within, ensure, label};
+use super::nodes::Walk;
 use super::primitive::Recipe;
 use super::schema::{self, Whole, field, text};
 use crate::geometry::{Source, Topology, lock_shared_vertices};
@@ -24,11 +25,19 @@ pub fn number<K: Eq + Hash>(numbers: &mut HashMap<K, u32>, key: K) -> (u32, bool
     (number, number == next)
 }
 
-/// Fills `model.meshes`, and returns the source and content hash of each geometry that they refer to.
-pub fn read(buffers: &Buffers, model: &mut Model, progress: &Progress) -> Result<Vec<(Source, u128)>> {
-    let document = buffers.document;
+/// What there is to decode.
+pub struct Plan<'a> {
+    /// The distinct lists of primitives, each with the first mesh that has it.
+    shapes: Vec<(Vec<Recipe<'a>>, usize)>,
+    shape_of_mesh: Vec<usize>,
+}
+
+/// Fills `model.meshes` but for their geometries, and checks the size that those will have.
+pub fn plan<'a>(document: &'a Document, walk: &Walk, model: &mut Model) -> Result<Plan<'a>> {
     let mut used = vec![false; document.meshes.len()];
-    model.nodes.iter().filter_map(|node| node.mesh).for_each(|mesh| used[mesh as usize] = true);
+    for mesh in walk.shown_nodes().filter_map(|node| node.mesh) {
+        used.get_mut(mesh.0).into_iter().for_each(|used| *used = true);
+    }
 
     let (mut shapes, mut shape_of_mesh, mut first_mesh) = (HashMap::new(), Vec::new(), Vec::new());
     for (index, (mesh, used)) in document.meshes.iter().zip(used).enumerate() {
@@ -48,9 +57,22 @@ pub fn read(buffers: &Buffers, model: &mut Model, progress: &Progress) -> Result
         .flat_map(|(recipes, _)| recipes)
         .map(|recipe| recipe.decoded_bytes(&document.accessors));
     at_most("the meshes' decoded size in bytes", limits::total(sizes), limits::DECODED_BYTES)?;
+    Ok(Plan {
+        shapes: shapes.into_iter().map(|(recipes, _)| recipes).zip(first_mesh).collect(),
+        shape_of_mesh,
+    })
+}
 
+/// Completes `model.meshes`, and returns the source and content hash of each geometry that they refer to.
+pub fn read(
+    buffers: &Buffers,
+    plan: Plan,
+    model: &mut Model,
+    progress: &Progress,
+) -> Result<Vec<(Source, u128)>> {
+    let (document, Plan { shapes, shape_of_mesh }) = (buffers.document, plan);
     progress.begin("Reading meshes", shapes.len() as u64);
-    let decoded = shapes.par_iter().zip(first_mesh).map(|((recipes, _), mesh)| {
+    let decoded = shapes.par_iter().map(|&(ref recipes, mesh)| {
         progress.advance(1)?;
         decode(buffers, recipes).within("mesh", mesh, &model.meshes[mesh].name)
     });

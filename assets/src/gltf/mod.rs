@@ -4,6 +4,7 @@ mod accessor;
 mod animations;
 mod buffers;
 mod census;
+mod container;
 mod document;
 mod error;
 mod images;

@@ -14,9 +14,8 @@ use crate::model::{Model, Node, Transform};
 
 const INSTANCING: &str = "/EXT_mesh_gpu_instancing/attributes";
 
-/// Fills `model.nodes`, and returns where each of the file's nodes went.
-pub fn read(buffers: &Buffers, scene: Option<usize>, model: &mut Model) -> Result<Vec<Option<u32>>> {
-    let document = buffers.document;
+/// Walks that scene, or the one that the file names, and counts its instances.
+pub fn walk(document: &Document, scene: Option<usize>) -> Result<Walk<'_>> {
     let parents = parents(document)?;
     let scene = scene.map(Whole).or(document.scene).or((!document.scenes.is_empty()).then_some(Whole(0)));
     let mut roots = match scene {
@@ -32,10 +31,10 @@ pub fn read(buffers: &Buffers, scene: Option<usize>, model: &mut Model) -> Resul
     // Some exporters list children among the roots.
     roots.sort_by_key(|root| parents[*root as usize].is_some());
 
-    let mut walk =
-        Walk { document, order: Vec::with_capacity(parents.len()), places: vec![None; parents.len()] };
+    let (order, places) = (Vec::with_capacity(parents.len()), vec![None; parents.len()]);
+    let mut walk = Walk { document, order, places, shown: 0 };
     roots.into_iter().for_each(|root| walk.descend(root));
-    let shown = walk.order.len();
+    walk.shown = walk.order.len();
     // A skeleton that the scene leaves out still poses its meshes.
     for joint in document.skins.iter().flat_map(|skin| &skin.joints) {
         if walk.places.get(joint.0) == Some(&None) {
@@ -43,15 +42,19 @@ pub fn read(buffers: &Buffers, scene: Option<usize>, model: &mut Model) -> Resul
             walk.descend(ancestors.last().unwrap_or_default());
         }
     }
-    let instances = walk.order[..shown].iter().map(|(node, _)| {
-        let json = &document.nodes[*node as usize];
+    let instances = walk.shown_nodes().map(|json| {
         let mesh = json.mesh.and_then(|mesh| document.meshes.get(mesh.0));
         let (primitives, copies) = (mesh.map_or(0, |mesh| mesh.primitives.len()), copy_count(document, json));
         // Copies of nothing still take memory.
         primitives.saturating_mul(copies.max(1)).max(copies)
     });
     at_most("the number of instances", limits::total(instances), limits::INSTANCES)?;
+    Ok(walk)
+}
 
+/// Fills `model.nodes`, and returns where each of the file's nodes went.
+pub fn read(buffers: &Buffers, walk: Walk, model: &mut Model) -> Result<Vec<Option<u32>>> {
+    let document = buffers.document;
     let convert = |(place, &(index, parent)): (usize, &(u32, Option<u32>))| {
         let json = &document.nodes[index as usize];
         let name = text(&json.name);
@@ -63,7 +66,7 @@ pub fn read(buffers: &Buffers, scene: Option<usize>, model: &mut Model) -> Resul
             transform: transform(json),
             ..Node::default()
         };
-        if place < shown {
+        if place < walk.shown {
             contents(buffers, json, bare).within("node", index as usize, name)
         } else {
             Ok(bare)
@@ -113,14 +116,20 @@ fn parents(document: &Document) -> Result<Vec<Option<u32>>> {
     Ok(parents)
 }
 
-struct Walk<'a> {
+pub struct Walk<'a> {
     document: &'a Document,
     /// Each node's index in the file, and its parent's place in this order.
     order: Vec<(u32, Option<u32>)>,
     places: Vec<Option<u32>>,
+    /// How many, from the first, are in the scene.
+    shown: usize,
 }
 
 impl Walk<'_> {
+    pub fn shown_nodes(&self) -> impl Iterator<Item = &schema::Node> {
+        self.order[..self.shown].iter().map(|(node, _)| &self.document.nodes[*node as usize])
+    }
+
     fn descend(&mut self, root: u32) {
         let (mut next, mut stack) = (Some((root, None)), Vec::new());
         while let Some((node, parent)) = next {

@@ -168,6 +168,11 @@ pub struct ViewExtensions {
 }
 
 impl View {
+    /// Its length once it is decompressed.
+    pub fn decoded_bytes(&self) -> usize {
+        self.compressed().map_or(self.byte_length.0, |view| view.count.0.saturating_mul(view.byte_stride.0))
+    }
+
     pub fn compressed(&self) -> Option<&Self> {
         self.extensions
             .as_ref()

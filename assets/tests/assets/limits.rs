@@ -35,47 +35,53 @@ fn with_images(json: &mut Value, image: &Value, count: usize) {
     json["materials"] = (0..count).map(|index| json!({ "emissiveTexture": { "index": index } })).collect();
 }
 
+type Excess = fn(&mut Value);
+
+/// The start of a message, and a change to a small model that its JSON alone shows to earn it.
+const DECLARED: [(&str, Excess); 9] = [
+    ("its count is 300000001", |json| json["accessors"][0]["count"] = json!(300_000_001)),
+    ("the number of instances is 36000000", |json| {
+        json["meshes"][0]["primitives"] = repeated(&json["meshes"][0]["primitives"][0], 6000);
+        (json["nodes"], json["scenes"]) = (repeated(&json!({ "mesh": 0 }), 6000), json!([]));
+    }),
+    ("the number of instances is 60000000", |json| {
+        json["meshes"][0]["primitives"] = repeated(&json["meshes"][0]["primitives"][0], 2);
+        push(json, "accessors", json!({ "componentType": FLOAT, "type": "VEC3", "count": 3e7 }));
+        json["nodes"][0]["extensions"] = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "_ID": 1 } } });
+    }),
+    ("the number of morph targets is 1025", |json| {
+        json["meshes"][0]["primitives"][0]["targets"] = repeated(&json!({}), 1025)
+    }),
+    ("the decompressed size in bytes", |json| {
+        let packed =
+            json!({ "buffer": 0, "byteLength": 48, "byteStride": 256, "count": 1e8, "mode": "ATTRIBUTES" });
+        json["bufferViews"][0]["extensions"] = json!({ "EXT_meshopt_compression": packed });
+    }),
+    ("the meshes' decoded size", |json| {
+        json["accessors"][0]["count"] = json!(3e8);
+        json["meshes"][0]["primitives"] = repeated(&json["meshes"][0]["primitives"][0], 5);
+    }),
+    ("the decoded size of animations and skins", |json| {
+        let binds = accessor(json, &vec![glam::Mat4::IDENTITY; 1 << 14], FLOAT, "MAT4");
+        json["skins"] = repeated(&json!({ "joints": [0], "inverseBindMatrices": binds }), 17_000);
+    }),
+    ("the decoded size of animations and skins", |json| {
+        let input = accessor(json, &vec![0f32; 1 << 18], FLOAT, "SCALAR");
+        let channel = json!({ "sampler": 0, "target": { "path": "scale" } });
+        let animation = json!({ "samplers": [{ "input": input, "output": 0 }], "channels": [channel] });
+        json["animations"] = repeated(&animation, 17_000);
+    }),
+    ("the size of embedded images", |json| {
+        let image = json!({ "bufferView": view(json, &vec![0; 1 << 20]) });
+        with_images(json, &image, 17_000);
+    }),
+];
+
 #[test]
 fn a_small_model_cannot_ask_for_too_much() {
-    type Excess = fn(&mut Value);
-    let cases: [(&str, Excess); 10] = [
-        ("the number of instances is 36000000", |json| {
-            json["meshes"][0]["primitives"] = repeated(&json["meshes"][0]["primitives"][0], 6000);
-            (json["nodes"], json["scenes"]) = (repeated(&json!({ "mesh": 0 }), 6000), json!([]));
-        }),
-        ("the number of instances is 60000000", |json| {
-            json["meshes"][0]["primitives"] = repeated(&json["meshes"][0]["primitives"][0], 2);
-            push(json, "accessors", json!({ "componentType": FLOAT, "type": "VEC3", "count": 3e7 }));
-            json["nodes"][0]["extensions"] =
-                json!({ "EXT_mesh_gpu_instancing": { "attributes": { "_ID": 1 } } });
-        }),
+    let found_in_buffers: [(&str, Excess); 2] = [
         ("with no buffer view, is 16000000", |json| {
             json["accessors"][0] = json!({ "componentType": FLOAT, "type": "VEC3", "count": 16e6 })
-        }),
-        ("the number of morph targets is 1025", |json| {
-            json["meshes"][0]["primitives"][0]["targets"] = repeated(&json!({}), 1025)
-        }),
-        ("the decompressed size in bytes", |json| {
-            let packed = json!({ "buffer": 0, "byteLength": 48, "byteStride": 256, "count": 1e8, "mode": "ATTRIBUTES" });
-            json["bufferViews"][0]["extensions"] = json!({ "EXT_meshopt_compression": packed });
-        }),
-        ("the meshes' decoded size", |json| {
-            json["accessors"][0]["count"] = json!(3e8);
-            json["meshes"][0]["primitives"] = repeated(&json["meshes"][0]["primitives"][0], 5);
-        }),
-        ("the decoded size of animations and skins", |json| {
-            let binds = accessor(json, &vec![glam::Mat4::IDENTITY; 1 << 14], FLOAT, "MAT4");
-            json["skins"] = repeated(&json!({ "joints": [0], "inverseBindMatrices": binds }), 17_000);
-        }),
-        ("the decoded size of animations and skins", |json| {
-            let input = accessor(json, &vec![0f32; 1 << 18], FLOAT, "SCALAR");
-            let channel = json!({ "sampler": 0, "target": { "path": "scale" } });
-            let animation = json!({ "samplers": [{ "input": input, "output": 0 }], "channels": [channel] });
-            json["animations"] = repeated(&animation, 17_000);
-        }),
-        ("the size of embedded images", |json| {
-            let image = json!({ "bufferView": view(json, &vec![0; 1 << 20]) });
-            with_images(json, &image, 17_000);
         }),
         ("the size of decoded images", |json| {
             let file = Ktx { scheme: 2, ..Ktx::new(37, [16_384, 16_384, 0]) }.file(&[&[0; 64]]);
@@ -83,12 +89,38 @@ fn a_small_model_cannot_ask_for_too_much() {
             with_images(json, &image, 17);
         }),
     ];
-    for (expected, excess) in cases {
+    for (expected, excess) in DECLARED.into_iter().chain(found_in_buffers) {
         let (mut json, file) = (square(), tempfile::NamedTempFile::new().unwrap());
         excess(&mut json);
         fs::write(&file, json.to_string()).unwrap();
         let message = Summary::open(file.path(), &LoadOptions::default()).unwrap_err().to_string();
         assert!(message.contains(expected) && message.contains("past the limit"), "{message}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_glb_is_refused_by_its_json_and_the_rest_is_not_read() {
+    const LENGTH: u32 = 3 << 30;
+    let bytes_read = || {
+        let counts = fs::read_to_string("/proc/thread-self/io").unwrap();
+        counts.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap()
+    };
+    for (expected, excess) in DECLARED {
+        let (mut json, file) = (square(), tempfile::NamedTempFile::new().unwrap());
+        excess(&mut json);
+        json["buffers"][0] = json!({ "byteLength": LENGTH });
+        let text = json.to_string();
+        let [whole, first, rest] =
+            [LENGTH, text.len() as u32, LENGTH - 28 - text.len() as u32].map(u32::to_le_bytes);
+        let (header, binary) = ([*b"glTF", [2, 0, 0, 0], whole, first, *b"JSON"], [rest, *b"BIN\0"]);
+        fs::write(&file, [header.as_flattened(), text.as_bytes(), binary.as_flattened()].concat()).unwrap();
+        file.as_file().set_len(LENGTH.into()).unwrap();
+
+        let before = bytes_read();
+        let message = Summary::open(file.path(), &LoadOptions::default()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+        assert!((text.len()..text.len() + 4096).contains(&(bytes_read() - before)), "{expected}");
     }
 }
 
@@ -159,15 +191,13 @@ fn blocks_that_must_be_unpacked_count_as_unpacked() {
 
 #[test]
 fn a_long_file_has_its_objects_counted_as_it_streams_by() {
+    const LENGTH: u32 = 100 << 20;
     let refusal = |json: String, as_glb: bool| {
-        let header = [u32::from_le_bytes(*b"glTF"), 2, 0, json.len() as u32, 0];
         let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(
-            &file,
-            [if as_glb { bytemuck::cast_slice(&header) } else { &[][..] }, json.as_bytes()].concat(),
-        )
-        .unwrap();
-        file.as_file().set_len(100 << 20).unwrap();
+        let header = [*b"glTF", [2, 0, 0, 0], LENGTH.to_le_bytes(), (LENGTH - 20).to_le_bytes(), *b"JSON"];
+        fs::write(&file, [if as_glb { header.as_flattened() } else { &[] }, json.as_bytes()].concat())
+            .unwrap();
+        file.as_file().set_len(LENGTH.into()).unwrap();
         Summary::open(file.path(), &LoadOptions::default()).unwrap_err().to_string()
     };
     let many = "0,".repeat(OBJECTS);

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 pub use package::{Included, Package};
 
-use super::document::{BINARY_CHUNK, JSON_CHUNK};
+use super::container::{BINARY_CHUNK, JSON_CHUNK};
 use super::error::{Cause, Result};
 use super::limits::{self, at_most};
 use super::optics::{CAMERA_FIELDS, LIGHT_FIELDS};

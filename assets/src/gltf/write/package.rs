@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{FLOAT, Writer, fields, materials, meshes, place, renumber};
 use crate::geometry::Geometry;
 use crate::gltf::buffers::Buffers;
+use crate::gltf::container::Layout;
 use crate::gltf::document;
 use crate::gltf::error::{Cause, Result};
 use crate::gltf::material_fields::{FACTORS, SPECULAR_GLOSSINESS, TEXTURES, UNLIT, applies};
@@ -62,7 +63,8 @@ impl Package {
     /// Adds all of a `.gltf` or `.glb` file whose URIs are relative to `folder`. The scenes, and whatever
     /// else stands at the top of the document, are those of the first file.
     pub fn include(&mut self, file: &[u8], folder: &Path) -> Result<Included, Cause> {
-        let (text, chunk) = document::split(file)?;
+        let Layout { json, binary } = Layout::of(std::io::Cursor::new(file))?;
+        let (text, chunk) = (&file[json], || Ok(binary.map(|bytes| file[bytes].into())));
         let parsed = document::parse(text, &mut Vec::new())?;
         let base = Base::new(folder);
         let buffers = Buffers::read(&parsed, chunk, &base, &mut Vec::new())?;
