@@ -146,8 +146,9 @@ bool faces_away(Cluster cluster, Placement placement) {
 }
 
 uint test_cluster() {
-    InstanceData instance = INSTANCE(work.instance);
-    GeometryData geometry = GEOMETRY(instance.geometry);
+    InstanceData instance;
+    GeometryData geometry;
+    LOAD_BY(work.instance, instance = INSTANCE(same); geometry = GEOMETRY(instance.geometry));
     Cluster cluster = AT(geometry.clusters, work.index);
     Placement placement = placement_of(instance);
     if (!is_too_coarse(AT(geometry.groups, cluster.group).parent, placement, instance.scale, 1.0)) return OUTCOME_LOD;
@@ -195,7 +196,7 @@ void main() {
         if (index >= min(AT(p.source.header, 0).wanted, p.source.items.count)) return;
         work = unpack_work(AT(p.source.items, index));
     }
-    view = AT(p.views, work.view);
+    LOAD_BY(work.view, view = AT(p.views, same));
     if (view.size.x == 0u) return;
     Work tested = work;
     children = Children(0u, 0u, 0u);

@@ -12,6 +12,7 @@
 #extension GL_ARB_shader_viewport_layer_array : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_vote : require
 #ifdef RAY_QUERIES
 #if RAY_QUERIES
@@ -31,6 +32,14 @@
 
 // An element of a buffer parameter.
 #define AT(slice, index) elements(slice).v[GUARD(index, (slice).count)]
+
+// Runs statements that load by an index, which they know as `same`. Lavapipe loads word by word for each
+// thread unless it can tell that all have one index, so there each distinct one takes a turn.
+#if ON_CPU
+#define LOAD_BY(index, loads) for (bool is_loaded = false; !is_loaded;) { uint same = subgroupBroadcastFirst(index); loads; is_loaded = same == (index); }
+#else
+#define LOAD_BY(index, loads) { uint same = index; loads; }
+#endif
 
 struct Sampled { uint slot; uint mip; uvec2 size; };
 struct SampledCube { uint slot; uint mip; uvec2 size; };

@@ -92,7 +92,8 @@ void add_suns(inout Shaded shaded, Surface surface, Brdf brdf, Surroundings arou
 }
 
 void add_local_light(inout Shaded shaded, uint index, Surface surface, Brdf brdf, Surroundings around) {
-    LightData light = AT(p.scene.lights, index);
+    LightData light;
+    LOAD_BY(index, light = AT(p.scene.lights, same));
     shaded.lights_tested++;
     vec3 offset = from_origin(light.position_high, light.position_low) - surface.position;
     if (light.range_m > 0.0 && dot(offset, offset) > square(light.range_m)) return;

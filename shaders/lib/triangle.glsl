@@ -25,10 +25,13 @@ Triangle triangle_between(InstanceData instance, GeometryData geometry, uvec3 ve
     return triangle;
 }
 
+Triangle triangle_in(InstanceData instance, GeometryData geometry, uint cluster, uint index) {
+    return triangle_between(instance, geometry, triangle_vertices(geometry, AT(geometry.clusters, cluster), index));
+}
+
 Triangle fetch_triangle(Work work, uint index) {
     InstanceData instance = INSTANCE(work.instance);
-    GeometryData geometry = GEOMETRY(instance.geometry);
-    return triangle_between(instance, geometry, triangle_vertices(geometry, AT(geometry.clusters, work.index), index));
+    return triangle_in(instance, GEOMETRY(instance.geometry), work.index, index);
 }
 
 mat3x4 clip_corners(Triangle triangle, mat4 clip_from_world) {

@@ -20,8 +20,11 @@ struct Hit {
 
 Hit hit_at(ivec2 pixel, uint id) {
     Hit hit;
-    hit.triangle = fetch_triangle(work_of(id), triangle_of(id));
-    hit.material = MATERIAL(hit.triangle.instance.material);
+    Work work = work_of(id);
+    InstanceData instance;
+    GeometryData geometry;
+    LOAD_BY(work.instance, instance = INSTANCE(same); geometry = GEOMETRY(instance.geometry); hit.material = MATERIAL(instance.material));
+    hit.triangle = triangle_in(instance, geometry, work.index, triangle_of(id));
     mat3x4 clip = clip_corners(hit.triangle, p.eye.clip_from_world);
     if ((hit.triangle.geometry.flags & (GEOMETRY_LINES | GEOMETRY_POINTS)) == 0u) hit.weights = weights_at(clip, pixel, p.eye.size);
     else hit.weights = weights_on_line(clip, pixel, p.eye.size);

@@ -56,7 +56,7 @@ fn structs_in_buffers_have_rusts_offsets() {
 
     let touch = |(name, _): &&(String, _)| format!("{{ Read_{name} slice; {name} element = AT(slice, 0); }}");
     let main = format!("void main() {{ {} }}\n", in_buffers.iter().map(touch).collect::<String>());
-    let text = Sources(None).expand(&(program.header(&[], false) + &main), "lib/math.glsl").unwrap();
+    let text = Sources(None).expand(&(program.header(&[], false, false) + &main), "lib/math.glsl").unwrap();
     let compiled = layouts(&compile(&text, Stage::Compute, "none.comp", Sources(None)).unwrap());
     for layout in in_buffers {
         let found: Vec<_> = compiled.iter().filter(|(name, _)| *name == layout.0).collect();

@@ -101,11 +101,13 @@ impl Program {
         format!("{}.{extension}", self.name)
     }
 
-    fn header(&self, variants: &[(&str, u32)], guarded: bool) -> String {
+    fn header(&self, variants: &[(&str, u32)], watched: bool, on_cpu: bool) -> String {
         let mut text =
             String::from("#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n");
         let mesh = self.stages[0] == Stage::Mesh;
-        let built_in = [("clamp_indices", u32::from(guarded)), ("mesh_pipeline", u32::from(mesh))];
+        // Lavapipe runs a loop's body once more after every thread has left it, uniform loads included.
+        let built_in = [("clamp_indices", watched || on_cpu), ("on_cpu", on_cpu), ("mesh_pipeline", mesh)];
+        let built_in = built_in.map(|(name, holds)| (name, u32::from(holds)));
         for (name, value) in built_in.iter().chain(variants) {
             let _ = writeln!(text, "#define {} {value}", name.to_uppercase());
         }
@@ -274,8 +276,7 @@ impl Library {
             return Ok(entry.state.lock().pipeline.clone());
         }
         let shared = &self.shared;
-        // Lavapipe runs a loop's body once more after every thread has left it, uniform loads included.
-        let header = program.header(variants, shared.folder.is_some() || shared.gpu.info().software);
+        let header = program.header(variants, shared.folder.is_some(), shared.gpu.info().software);
         let expanded = Shared::expand(program, &header, shared.sources());
         let hash = expanded.1;
         let (pipeline, error) = match shared.build(program, expanded, shared.sources(), true) {

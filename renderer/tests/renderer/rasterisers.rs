@@ -6,6 +6,7 @@ use sconce_assets::light::LightKind;
 use sconce_assets::material::Material;
 use sconce_renderer::scene::{Instance, Scene};
 use sconce_renderer::settings::{RasterMethod, RasterPath, View};
+use sconce_renderer::{RendererOptions, embedded_shaders};
 
 use crate::stage::*;
 
@@ -68,15 +69,38 @@ fn every_path_draws_the_same_picture_and_really_runs() {
 }
 
 #[test]
-fn both_compute_walks_cover_the_same_pixels() {
+fn every_compute_walk_covers_the_same_pixels() {
     let (mut stage, mut scene) = (Stage::new(), assorted_scene());
     let mut request = request([0.3, 1.2, 4.0], [0.0; 3], [400, 300], View::Triangles);
     request.settings.raster.path = RasterPath::Compute;
-    let [walked, scanned] = [RasterMethod::Barycentric, RasterMethod::Scanline].map(|method| {
+    let expected = stage.render(&mut scene, &request);
+    for method in [RasterMethod::Barycentric, RasterMethod::Scanline] {
         request.settings.raster.method = method;
-        stage.render(&mut scene, &request)
+        assert_eq!(share_differing(&expected, &stage.render(&mut scene, &request), 0.0), 0.0, "{method:?}");
+    }
+}
+
+#[test]
+fn shaders_built_for_a_card_and_for_the_cpu_draw_the_same_picture() {
+    let prelude = embedded_shaders().into_iter().find(|(path, _)| path.ends_with("prelude.glsl")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("lib")).unwrap();
+    let for_a_card = format!("#undef ON_CPU\n#define ON_CPU 0\n{}", prelude.1);
+    std::fs::write(folder.path().join(prelude.0), for_a_card).unwrap();
+    let options = RendererOptions { shader_dir: Some(folder.path().into()), wake: None };
+    let [expected, picture] = [Stage::new(), Stage::on(new_gpu(), options)].map(|mut stage| {
+        let mut scene = assorted_scene();
+        for x in [-2.0, 0.5, 2.0] {
+            let light = add_light(&mut scene, LightKind::Point, 5.0, [x, 1.5, 1.5], [0.0, -1.0, 0.0]);
+            scene.lights.edit(light).light.range_m = Some(3.0);
+        }
+        let mut request = request([0.3, 1.2, 6.0], [0.0; 3], [401, 263], View::Radiance);
+        request.settings.raster.path = RasterPath::Compute;
+        let picture = stage.render(&mut scene, &request);
+        assert_eq!(stage.renderer.shader_errors(), []);
+        picture
     });
-    assert_eq!(share_differing(&walked, &scanned, 0.0), 0.0);
+    assert!(share_differing(&expected, &picture, 0.001) <= 0.0001);
 }
 
 #[test]
