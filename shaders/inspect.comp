@@ -26,6 +26,7 @@ void main() {
     if (p.values.count > 0u && p.size.x == p.source.size.x) texel = pixel + ivec2(0, p.first_row);
     vec4 value = load(p.source, ivec3(min(texel, ivec2(p.source.size) - 1), p.layer));
     value = decode(value, p.hint, metres_from_depth(value.x));
+    if (p.as_shown) value = vec4(show(value), 1.0);
     if (p.values.count > 0u) AT(p.values, uint(pixel.y) * p.size.x + uint(pixel.x)) = value;
-    else store(p.picture, pixel, vec4(show(value), 1.0));
+    else store(p.picture, pixel, value);
 }

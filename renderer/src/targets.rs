@@ -66,6 +66,7 @@ pub(crate) fn previews(frame: &mut Frame, drawn: &Drawn, wanted: &[Preview]) -> 
             reading: &reading,
             mip: preview.mip.min(desc.mips - 1),
             layer: preview.layer.min(desc.layers() - 1),
+            as_shown: true,
         };
         plane.preview(frame, &drawn.context, &format!("preview {index}"), preview.max_size).map(Some)
     };
@@ -164,6 +165,15 @@ impl Renderer {
 
     /// The values that a target stands for: depth in metres, normals from -1 to 1, linear colour.
     pub fn read_target(&mut self, name: &str, mip: u32, layer: u32) -> Result<Pixels> {
+        self.read_plane(name, mip, layer, false)
+    }
+
+    /// A target as its preview shows it, sRGB-encoded, at full size.
+    pub fn read_target_as_shown(&mut self, name: &str, mip: u32, layer: u32) -> Result<Pixels> {
+        self.read_plane(name, mip, layer, true)
+    }
+
+    fn read_plane(&mut self, name: &str, mip: u32, layer: u32, as_shown: bool) -> Result<Pixels> {
         let last = self.last()?;
         let (context, settings) = (last.drawn.context.clone(), last.request.settings.clone());
         let reading = self.reading(name)?;
@@ -175,7 +185,7 @@ impl Renderer {
                 layers - 1
             )));
         }
-        let plane = Plane { reading: &reading, mip, layer };
+        let plane = Plane { reading: &reading, mip, layer, as_shown };
         let (size, mut texels) = (plane.size(), Vec::new());
         let rows = READ_TEXELS / size.x;
         for first in (0..size.y).step_by(rows as usize) {
@@ -201,14 +211,14 @@ impl Renderer {
         let last = self.last()?;
         let (context, settings) = (last.drawn.context.clone(), last.request.settings.clone());
         let reading = self.reading("picture")?;
-        let plane = Plane { reading: &reading, mip: 0, layer: 0 };
+        let plane = Plane { reading: &reading, mip: 0, layer: 0, as_shown: true };
         let size = (plane.size() / step.max(1)).max(UVec2::ONE);
         let texels = self
             .frames
             .aside(&settings, |frame| plane.report_at(frame, &context, size, 0))?
             .1
             .report(inspect::REPORT);
-        Ok(Pixels { size, texels: texels.into_iter().map(srgb_from_linear).collect() })
+        Ok(Pixels { size, texels })
     }
 
     /// The raw values of the last request's view, with coverage in alpha.

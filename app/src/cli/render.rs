@@ -115,7 +115,10 @@ pub fn run(args: Args) -> Result<()> {
                 renderer.meter();
                 finish(&mut renderer, &request)?;
                 dump.check(&renderer)?;
-                renderer.read_target(&dump.target, dump.mip, dump.layer)?
+                match format {
+                    Format::Png => renderer.read_target_as_shown(&dump.target, dump.mip, dump.layer)?,
+                    Format::Exr => renderer.read_target(&dump.target, dump.mip, dump.layer)?,
+                }
             }
             None => output::draw(&mut renderer, &Strips::new(&request, FRAME_PIXELS), format, finish)?,
         };

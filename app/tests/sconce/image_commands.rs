@@ -1,4 +1,6 @@
-//! `texture`, `inspect` and `diff`, as a script runs them.
+//! `texture`, `inspect`, `diff` and `render --dump`, as a script runs them.
+
+use std::collections::HashSet;
 
 use sconce_assets::texture::Texture;
 use serde_json::Value;
@@ -50,4 +52,24 @@ fn mistakes_name_the_file_and_leave_no_output() {
     }
     let about: Value = serde_json::from_str(&project.ok("inspect video.dds --json")).unwrap();
     assert_eq!((about["format"].as_str(), about["width"].as_u64()), (Some("NV12"), Some(2)));
+}
+
+#[test]
+fn a_dumped_target_is_values_in_an_exr_and_a_picture_in_a_png() {
+    let project = Project::new(true);
+    let dump = |target: &str, file: &str| {
+        project.ok(&format!("render room.glb --size 96x64 --eye 0,4,5 --dump {target} -o {file}"));
+        project.path(file)
+    };
+    let metres = Texture::open(&dump("depth", "depth.exr")).unwrap().pixels(0, 0, 0, 0).unwrap();
+    assert!((5.0..7.0).contains(&metres.texels[32 * 96 + 48].x));
+    // The floor's grey of 0.7 is 218 in sRGB, and its normal points up.
+    for (target, expected) in [("albedo", [218, 218, 218, 255]), ("normal", [128, 255, 128, 255])] {
+        let floor = png(&dump(target, "shown.png")).get_pixel(48, 50).0;
+        assert!(floor.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{target}: {floor:?}");
+    }
+    for target in ["depth", "hiz:1", "shadow-atlas", "shadow-atlas-hiz:1"] {
+        let greys: HashSet<u8> = png(&dump(target, "shown.png")).pixels().map(|pixel| pixel.0[0]).collect();
+        assert!(greys.len() > 8, "{target}: {greys:?}");
+    }
 }

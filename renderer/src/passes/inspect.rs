@@ -30,6 +30,8 @@ params! {
         /// Where there are values, they are these rows of the source.
         first_row: u32,
         values: Write<Vec4>,
+        /// Whether the values are the picture's colours.
+        as_shown: bool,
         picture: Storage,
     }
 }
@@ -41,6 +43,8 @@ pub struct Plane<'a> {
     pub reading: &'a Reading,
     pub mip: u32,
     pub layer: u32,
+    /// Whether it reports the encoded colours that show it, rather than the values that it stands for.
+    pub as_shown: bool,
 }
 
 impl Plane<'_> {
@@ -51,8 +55,20 @@ impl Plane<'_> {
     fn params(&self, context: &Context, size: UVec2) -> Inspect {
         let Context { eye, hiz_top, metered_ev } = context.clone();
         let (source, layer, hint) = (self.reading.image.sampled_mip(self.mip), self.layer, self.reading.hint);
-        let (values, picture) = Default::default();
-        Inspect { eye, hiz_top, metered_ev, source, layer, hint, size, first_row: 0, values, picture }
+        let ((values, picture), as_shown) = (Default::default(), self.as_shown);
+        Inspect {
+            eye,
+            hiz_top,
+            metered_ev,
+            source,
+            layer,
+            hint,
+            size,
+            first_row: 0,
+            values,
+            as_shown,
+            picture,
+        }
     }
 
     /// A picture of it, shrunk if it is larger than `max_size`.
