@@ -174,9 +174,8 @@ fn copy(draft: &mut Draft, item: Item, parent: Option<String>) -> Option<Id> {
 /// Gives a copy the edits of what lies under the original, and copies of what was put there.
 fn copy_below(draft: &mut Draft, original: Item, copy: Id) {
     let tree = draft.tree();
-    let natural_lineage = |item| {
-        std::iter::successors(Some(item), |it| Some(tree.natural_parent(*it)).filter(|_| *it != Item::Root))
-    };
+    let natural_lineage =
+        |item| std::iter::successors(Some(item), |it| (*it != Item::Root).then(|| tree.natural_parent(*it)));
     let is_model = draft.document().get(copy).is_some_and(|entry| entry.kind == Kind::Model);
     let inside =
         |item: Item| item == original || (is_model && natural_lineage(item).any(|above| above == original));

@@ -102,7 +102,7 @@ impl Strip<'_> {
                 bench.click(first, super::extends(ui))
             }
         }
-        super::item_menu(&response, bench, Some(first).filter(|_| self.group.is_none()));
+        super::item_menu(&response, bench, self.group.is_none().then_some(first));
 
         widgets::within(ui, right, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;

@@ -32,8 +32,8 @@ impl OrientedBox {
 
     /// The smallest of the boxes along the world's axes and along the edges of some of the triangles.
     fn around(corners: &[DVec3]) -> Self {
-        let mut triangles: Vec<&[DVec3]> = corners.chunks_exact(3).collect();
-        let area = |it: &[DVec3]| (it[1] - it[0]).cross(it[2] - it[0]);
+        let mut triangles = corners.as_chunks::<3>().0.to_vec();
+        let area = |it: &[DVec3; 3]| (it[1] - it[0]).cross(it[2] - it[0]);
         triangles.sort_by(|a, b| area(b).length_squared().total_cmp(&area(a).length_squared()));
         let edges = triangles
             .iter()

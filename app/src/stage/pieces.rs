@@ -105,9 +105,9 @@ pub fn subset(whole: &Geometry, keep: impl Fn(u32) -> bool) -> (Geometry, Vec<u3
         let vertices =
             &whole.cluster_vertices[cluster.first_vertex as usize..][..cluster.vertex_count() as usize];
         let new_name = |corner: &u8| renamed[vertices[usize::from(*corner)] as usize];
-        let triangles = whole.cluster_corners[cluster.first_corner as usize..].chunks_exact(3);
-        let triangles = triangles.take(cluster.primitive_count() as usize);
-        let mut corners: Vec<u8> = triangles
+        let mut corners: Vec<u8> = whole
+            .corners_of(cluster)
+            .iter()
             .filter(|triangle| triangle.iter().all(|it| new_name(it) != NONE))
             .flatten()
             .copied()

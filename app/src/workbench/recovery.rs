@@ -157,7 +157,7 @@ impl Workbench {
             let Unsaved { name, path, on_disk, text } = unsaved;
             let read = move || {
                 let file = SceneFile::from_text(&path, text, on_disk.clone().unwrap_or_default())?;
-                Ok((file.document().clone(), Some(file).filter(|_| on_disk.is_some())))
+                Ok((file.document().clone(), on_disk.is_some().then_some(file)))
             };
             let then = move |bench: &mut Self| {
                 bench.wishes.push(Wish::Raise(VIEWPORT));

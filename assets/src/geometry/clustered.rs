@@ -190,10 +190,13 @@ impl Geometry {
     /// The vertex indices of one cluster's primitives.
     pub fn cluster_primitives(&self, cluster: &Cluster) -> impl Iterator<Item = [u32; 3]> {
         let vertices = &self.cluster_vertices[cluster.first_vertex as usize..];
-        self.cluster_corners[cluster.first_corner as usize..]
-            .chunks_exact(3)
-            .take(cluster.primitive_count() as usize)
-            .map(|corners| [0, 1, 2].map(|corner| vertices[usize::from(corners[corner])]))
+        self.corners_of(cluster).iter().map(|corners| corners.map(|corner| vertices[usize::from(corner)]))
+    }
+
+    /// Each primitive of a cluster, as indices into the cluster's vertices.
+    pub fn corners_of(&self, cluster: &Cluster) -> &[[u8; 3]] {
+        &self.cluster_corners[cluster.first_corner as usize..].as_chunks().0
+            [..cluster.primitive_count() as usize]
     }
 
     /// The vertex indices of every primitive at full detail.

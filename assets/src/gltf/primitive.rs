@@ -179,7 +179,7 @@ fn unstrip(mode: usize, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>)> {
     let mut list = match mode {
         2 | 3 => indices.windows(2).flatten().copied().collect(),
         5 => triples.flat_map(|(at, strip)| [strip[0], strip[1 + at % 2], strip[2 - at % 2]]).collect(),
-        6 => indices.windows(3).flat_map(|fan| [fan[1], fan[2], indices[0]]).collect(),
+        6 => indices.array_windows().flat_map(|&[_, b, c]| [b, c, indices[0]]).collect(),
         _ => indices,
     };
     list.truncate(list.len() - list.len() % topology.corner_count());

@@ -43,7 +43,7 @@ pub fn block(base: Vec3, size: Vec3, bevel: f32) -> Source {
 pub fn lathe(profile: &[Vec2], segments: u32, relief: impl Fn(f32, f32) -> f32) -> Source {
     let girth = TAU * profile.iter().fold(0.0, |widest, point| point.x.max(widest));
     let mut lengths = vec![0.0];
-    profile.windows(2).for_each(|pair| lengths.push(lengths[lengths.len() - 1] + pair[0].distance(pair[1])));
+    profile.array_windows().for_each(|[a, b]| lengths.push(lengths[lengths.len() - 1] + a.distance(*b)));
     let surface = sheet(segments, profile.len() as u32 - 1, |column, row| {
         let (point, turn) = (profile[row as usize], (column % segments) as f32 / segments as f32);
         let position = around(column, segments) * point.x * relief(turn * TAU, point.y) + Vec3::Y * point.y;
@@ -59,8 +59,7 @@ pub fn turned(profile: &[[f32; 2]], segments: u32) -> Source {
 /// Cuts the corners of an outline `passes` times (Chaikin, 1974).
 pub fn rounded(outline: &[[f32; 2]], passes: u32) -> Vec<Vec2> {
     (0..passes).fold(outline.iter().copied().map(Vec2::from).collect(), |points: Vec<Vec2>, _| {
-        let cut =
-            points.windows(2).flat_map(|pair| [pair[0].lerp(pair[1], 0.25), pair[0].lerp(pair[1], 0.75)]);
+        let cut = points.array_windows().flat_map(|&[a, b]| [a.lerp(b, 0.25), a.lerp(b, 0.75)]);
         points.first().copied().into_iter().chain(cut).chain(points.last().copied()).collect()
     })
 }

@@ -154,7 +154,7 @@ impl Commands {
             )?
         };
         let tick_ms = self.gpu.adapter.properties.limits.timestamp_period * 1e-6;
-        Ok(ticks.windows(2).map(|pair| pair[1].saturating_sub(pair[0]) as f32 * tick_ms).collect())
+        Ok(ticks.array_windows().map(|[start, end]| end.saturating_sub(*start) as f32 * tick_ms).collect())
     }
 
     /// Makes all earlier work finish, and its writes visible, before any later work starts.

@@ -68,7 +68,7 @@ fn missing_empty_truncated_and_cancelled_files_are_errors() {
     std::fs::write(&file, whole).unwrap();
     progress.cancel();
     let cause = gltf::load(file.path(), &LoadOptions::default(), &progress).unwrap_err().cause;
-    assert!(matches!(cause, gltf::Cause::Cancelled(_)));
+    std::assert_matches!(cause, gltf::Cause::Cancelled(_));
 }
 
 #[test]
