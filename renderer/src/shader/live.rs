@@ -67,9 +67,10 @@ impl Live {
                 };
                 out += &tweak.and_then(|tweak| self.declare(tweak)).map_err(fail)?;
             } else if is_statement && (code.contains("PRINT(") || code.contains("PRINT_IF(")) {
-                let place = format!("{file}:{number}");
-                let site = xxh3_64(place.as_bytes()) as u32;
-                self.sites.insert(site, format!("{place}: {}", code.trim().trim_end_matches(';')));
+                // The text counts too, since the last good shader goes on printing after a bad edit.
+                let label = format!("{file}:{number}: {}", code.trim().trim_end_matches(';'));
+                let site = xxh3_64(label.as_bytes()) as u32;
+                self.sites.insert(site, label);
                 let code = code.replace("PRINT(", "PRINT_IF(thread_pixel() == taps.pixel, ");
                 out += &code.replace("PRINT_IF(", &format!("print_if({site}u, "));
             } else {

@@ -102,6 +102,10 @@ fn a_saved_shader_gains_a_tweak_prints_and_trips_the_guard() {
         "lighting wrote NaN or infinity to mip 0 of radiance: 1 in all, one at 6,1"
     );
 
+    edit("PRINT(no_such_name);");
+    stage.render(&mut scene, &request);
+    assert_eq!(stage.renderer.report().printed[0], "lighting.comp:6: PRINT(-pixel) = -3, -5");
+
     edit("const float BAD = GLOW; // @tweak");
     let errors = stage.renderer.shader_errors();
     assert_eq!((errors.len(), errors[0].file.as_str(), errors[0].line), (1, "lighting.comp", 6));
