@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sconce_assets::model::Transform;
 
@@ -192,6 +192,18 @@ impl<'a> Draft<'a> {
             }
         };
         let (was, mut values) = (describe(&old), describe(&new));
+        // Rounding on the way through the world's space leaves specks in the numbers that did not change.
+        let world_origin = tree.world_from_local(document, tree.parent(item)).inverse().translation;
+        let reach =
+            [world_origin, pivot.translation, old.translation].map(DVec3::length).into_iter().sum::<f64>();
+        for (key, speck) in [(POSITION, 1e-12 * reach), (ROTATION, 1e-4), (SCALE, 0.0)] {
+            let (was, now) = (was.vector(key), values.vector(key));
+            let change = (now - was).abs();
+            let is_speck = change.cmple(DVec3::splat(speck.max(1e-6 * change.max_element())));
+            if values.has(key) {
+                values.set(key, Some(DVec3::select(is_speck, was, now).into()));
+            }
+        }
         let same_basis = old.matrix3.abs_diff_eq(new.matrix3, 1e-9 * old.matrix3.x_axis.length());
         // A mirror can be written in several ways, so its rotation and scale only make sense together.
         let together = !same_basis && tree.values(document, item).vector(SCALE).min_element() < 0.0;

@@ -42,6 +42,13 @@ impl History {
         self.open = false;
     }
 
+    /// Undoes and forgets a drag that is still going on, and returns the entries as they were.
+    pub(super) fn cancel_step(&mut self, document: &mut Document) -> Option<Before> {
+        let before = self.open.then(|| self.travel(document, self.done - 1))?;
+        self.steps.truncate(self.done);
+        Some(before)
+    }
+
     /// Undoes or redoes until `done` steps are in effect, and returns the entries as they were.
     pub(super) fn travel(&mut self, document: &mut Document, done: usize) -> Before {
         self.open = false;

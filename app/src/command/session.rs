@@ -234,6 +234,10 @@ impl Session {
         self.history.close_step();
     }
 
+    pub fn cancel_gesture(&mut self) {
+        self.history.cancel_step(&mut self.document).into_iter().for_each(|before| self.follow(before));
+    }
+
     /// Undoes or redoes until this many steps of the history are in effect.
     pub fn travel(&mut self, done: usize) {
         let before = self.history.travel(&mut self.document, done);

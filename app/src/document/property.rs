@@ -236,6 +236,7 @@ pub fn caption(word: &str) -> String {
         "dof" => "depth of field",
         "gi" => "bounce light",
         "lod" => "level of detail",
+        "nan_guard" => "NaN guard",
         "ssr" => "reflections",
         word => word,
     };

@@ -27,6 +27,8 @@ pub struct Editor {
     viewed: Option<String>,
     /// Saving waits a frame for the field that was being typed in to hand over its text.
     save_next_frame: bool,
+    /// Whether the last frame left a field with the keyboard. Escape takes it away before the next begins.
+    is_typing: bool,
     has_quit: bool,
 }
 
@@ -42,6 +44,7 @@ impl Editor {
             title: String::new(),
             viewed: None,
             save_next_frame: false,
+            is_typing: false,
             has_quit: false,
         })
     }
@@ -57,8 +60,10 @@ impl Editor {
     /// One frame.
     pub fn ui(&mut self, ui: &mut Ui) {
         self.bench.begin_frame();
-        let was_typing =
-            ui.ctx().text_edit_focused() || !self.bench.dialogs.is_empty() || ui.ctx().any_popup_open();
+        let was_typing = self.is_typing
+            || ui.ctx().text_edit_focused()
+            || !self.bench.dialogs.is_empty()
+            || ui.ctx().any_popup_open();
         let bar = Frame::new().fill(theme::WINDOW).inner_margin(Margin::symmetric(8, 3));
         Panel::top("menus")
             .resizable(false)
@@ -77,6 +82,7 @@ impl Editor {
             .show(ui, |ui| self.layout.show(ui, &mut self.bench));
         self.dialogs.show(ui.ctx(), &mut self.bench);
         self.take_shortcuts(ui.ctx(), was_typing);
+        self.is_typing = ui.ctx().text_edit_focused();
         let is_in_front = self.bench.viewing.wanted.is_some() && self.bench.display.wanted.size.is_none();
         self.viewed = self.bench.viewing.get(Side::A).filter(|_| is_in_front).map(|it| it.name.clone());
         self.bench.end_frame();

@@ -80,6 +80,8 @@ fn heading(ui: &mut Ui, bench: &mut Workbench, item: Item) {
 }
 
 pub fn size_text(size: DVec3) -> String {
+    // A flat thing that is turned gets a trace of thickness from rounding.
+    let size = size.map(|side| if side < 1e-6 * size.max_element() { 0.0 } else { side });
     let rough = |metres: f64| short(format!("{metres:.2e}").parse().unwrap_or(metres));
     format!("{} × {} × {} m", rough(size.x), rough(size.y), rough(size.z))
 }

@@ -1,6 +1,7 @@
 //! Rows that edit one property of several items at once.
 
 use egui::{RichText, Sense, Ui, WidgetInfo, WidgetType};
+use glam::DVec3;
 
 use crate::command;
 use crate::document::keys::{IES, INTENSITY, KIND, NAME, POSITION};
@@ -80,9 +81,10 @@ impl<'a> Properties<'a> {
         // Under a scaled parent, such as a model in millimetres, a position is still shown in metres.
         let metres = |item: Item| {
             let parent = session.tree().world_from_local(session.document(), session.tree().parent(item));
-            Some(parent.x_axis.length()).filter(|scale| key == POSITION && *scale > 0.0).unwrap_or(1.0)
+            let scale = DVec3::from([parent.x_axis, parent.y_axis, parent.z_axis].map(DVec3::length));
+            scale.map(|scale| if key == POSITION && scale > 0.0 { scale } else { 1.0 })
         };
-        let scaled = |value: Value, factor: f64| {
+        let scaled = |value: Value, factor: DVec3| {
             if let Value::Vector(it) = value { (it * factor).into() } else { value }
         };
         let shown = |(item, values): (&Item, &Record)| scaled(values.value(key), metres(*item));

@@ -97,13 +97,15 @@ fn icon() -> Option<winit::window::Icon> {
 }
 
 /// Takes the events that must wait for the next frame. egui gives a click to whatever is under the pointer's
-/// last position, and during a slow frame the pointer has moved on.
+/// last position, and gives keys to a clicked field only from the next frame on. A slow frame holds all of these.
 fn split_after_click(events: &mut Vec<Event>) -> Vec<Event> {
     let released = events.iter().enumerate();
     let mut released =
         released.skip_while(|(_, it)| !matches!(it, Event::PointerButton { pressed: false, .. }));
-    let moved = released.find(|(_, it)| matches!(it, Event::PointerMoved(_))).map(|(at, _)| at);
-    events.split_off(moved.unwrap_or(events.len()))
+    let next =
+        released.find(|(_, it)| matches!(it, Event::PointerMoved(_) | Event::Key { .. } | Event::Text(_)));
+    let next = next.map_or(events.len(), |(at, _)| at);
+    events.split_off(next)
 }
 
 impl Shell {
@@ -252,7 +254,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_frame_ends_before_the_pointer_leaves_a_click() {
+    fn a_frame_ends_with_a_click() {
         let (pos, modifiers) = Default::default();
         let button =
             |pressed| Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers };
@@ -262,5 +264,7 @@ mod tests {
         assert_eq!(split_after_click(&mut events), later);
         assert_eq!(events, click);
         assert_eq!(split_after_click(&mut events), []);
+        events.push(Event::Text("7".into()));
+        assert_eq!(split_after_click(&mut events), [Event::Text("7".into())]);
     }
 }

@@ -25,8 +25,9 @@ fn fitted(number: f64, suffix: &str, width: f32) -> String {
     let (text, room) = (short(number), (width / 8.2) as usize);
     match text.find('.') {
         _ if text.len() + suffix.chars().count() <= room => text + suffix,
-        Some(point) if text.len() > room && !text.contains('e') => {
-            format!("{number:.0$}", room.saturating_sub(point + 1))
+        Some(point) if text.len() > room => {
+            let cut = format!("{number:.0$}", room.saturating_sub(point + 1));
+            if text.contains('e') || cut.parse() == Ok(0.0) { format!("{number:.0e}") } else { cut }
         }
         _ => text,
     }
@@ -52,6 +53,13 @@ pub fn bytes(bytes: u64) -> String {
 /// comma is a decimal point except where it could as well part thousands.
 pub fn parse(text: &str, unit: &str) -> Option<f64> {
     let text = text.trim().replace('−', "-");
+    for (half, start) in [("am", 0.0), ("pm", 12.0)] {
+        if let Some(time) = text.to_lowercase().strip_suffix(half).filter(|_| unit == "h") {
+            return parse(time, unit)
+                .filter(|hours| (1.0..13.0).contains(hours))
+                .map(|hours| hours % 12.0 + start);
+        }
+    }
     if let Some((hours, minutes)) = text.split_once(':').filter(|_| unit == "h") {
         return Some(parse(hours, "")? + parse(minutes, "")? / 60.0);
     }
@@ -114,6 +122,9 @@ impl<'a> Number<'a> {
         let suffix = &if unit.is_empty() || unit == "°" { unit.into() } else { format!(" {unit}") };
         let entered = &std::cell::Cell::new(false);
         let editing = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
+        // The field heeds Escape, but takes up the abandoned text in the next frame all the same.
+        let abandoned_id = ui.next_auto_id().with("abandoned");
+        let abandoned = ui.data_mut(|data| data.remove_temp(abandoned_id)).unwrap_or(false);
         let field = DragValue::new(value)
             .range(self.range)
             .clamp_existing_to_range(false)
@@ -133,7 +144,7 @@ impl<'a> Number<'a> {
             // Text that was left as it stood must not round the value.
             .custom_parser(move |text| {
                 parse(text, unit)
-                    .filter(|_| text != fitted(shown, suffix, width))
+                    .filter(|_| !abandoned && text != fitted(shown, suffix, width))
                     .inspect(|_| entered.set(true))
             });
 
@@ -147,6 +158,9 @@ impl<'a> Number<'a> {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         let mut response = ui.add(field);
         ui.set_style(style);
+        if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            ui.data_mut(|data| data.insert_temp(abandoned_id, true));
+        }
         *value = if self.whole { value.round() } else { *value };
         // The field also calls each letter that is typed a change, which must not be acted on.
         response.flags.set(egui::response::Flags::CHANGED, *value != shown || (mixed && entered.get()));
@@ -189,6 +203,7 @@ mod tests {
         assert_eq!(parse("0,125", ""), Some(0.125));
         assert_eq!(parse("45°", "°"), Some(45.0));
         assert_eq!(parse("18:45", "h"), Some(18.75));
+        assert_eq!(["6pm", "12:30 AM", "18 pm"].map(|time| parse(time, "h")), [Some(18.0), Some(0.5), None]);
         assert_eq!(parse("1,500", "cd"), None);
         assert_eq!(parse("3 mm", "cd"), None);
         assert_eq!(parse("inf", ""), None);
@@ -200,6 +215,7 @@ mod tests {
             [0.0, 1.5, 120.0, 1234.56, -0.000123456, 3e9].map(short),
             ["0", "1.5", "120", "1235", "-0.000123", "3.00e9"]
         );
+        assert_eq!([-5.6e-17, 0.0001, 0.12345].map(|it| fitted(it, " m", 42.0)), ["-6e-17", "1e-4", "0.123"]);
         assert_eq!(count(1234567), "1,234,567");
     }
 }

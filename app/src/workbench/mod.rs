@@ -123,6 +123,8 @@ pub struct Notice {
 pub struct Workbench {
     session: Session,
     queue: Vec<Command>,
+    /// Escape has undone a drag, whose button is still down.
+    drag_is_cancelled: bool,
     /// What was open before the preview that is now showing.
     parked: Option<(Session, Viewpoint)>,
     /// What was open before, until the new scene has been seen to fit on the GPU.
@@ -160,6 +162,7 @@ impl Workbench {
         Ok(Self {
             session: Session::new(nothing, None, Library::default()),
             queue: Vec::new(),
+            drag_is_cancelled: false,
             parked: None,
             replaced: None,
             troubles: Default::default(),
@@ -304,8 +307,14 @@ impl Workbench {
     /// Applies the frame's commands, and draws what has changed.
     pub fn end_frame(&mut self) {
         self.place_drops();
+        let (dragging, escapes) =
+            self.context.input(|input| (input.pointer.any_down(), input.key_pressed(egui::Key::Escape)));
+        if self.drag_is_cancelled || (dragging && escapes) {
+            self.queue.clear();
+            self.session.cancel_gesture();
+            self.drag_is_cancelled = dragging;
+        }
         self.apply_queue();
-        let dragging = self.context.input(|input| input.pointer.any_down());
         if !dragging && !self.viewpoint.is_moving(self.context.time()) {
             self.session.end_gesture();
         }

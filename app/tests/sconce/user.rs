@@ -124,7 +124,7 @@ impl User {
         nodes.map(|node| node.rect()).collect()
     }
 
-    fn button(&self, pos: Pos2, pressed: bool, modifiers: Modifiers) {
+    pub fn button(&self, pos: Pos2, pressed: bool, modifiers: Modifiers) {
         self.harness.event_modifiers(
             Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers },
             modifiers,

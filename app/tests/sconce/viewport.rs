@@ -1,7 +1,8 @@
 //! What the mouse does in the picture.
 
-use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Vec2, vec2};
 use glam::DVec3;
+use sconce::command;
 use sconce::document::keys::*;
 
 use crate::editor::TABLE_TOP;
@@ -115,6 +116,66 @@ fn gizmos_snap_rotate_and_scale_in_an_orthographic_view() {
         position.x == 0.0 && position.z < -1.0 && position.abs_diff_eq(position.round(), 1e-4),
         "{position}"
     );
+}
+
+#[test]
+fn a_gizmo_changes_only_its_own_numbers_under_a_stretched_and_turned_parent() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    let [table, parent] = ["Table", "Furniture"].map(|name| first(user.session(), name));
+    user.bench().emit(command::set(&[parent], SCALE, DVec3::new(2.0, 1.0, 0.5)));
+    user.bench().emit(command::set(&[parent], ROTATION, DVec3::Y * 33.0));
+    user.bench().select(vec![table]);
+    [Key::Num7, Key::F, Key::E].into_iter().for_each(|key| user.press(PLAIN, key));
+    user.click("Snap");
+    let middle = user.find("Picture").center();
+    let values =
+        |user: &User| [POSITION, ROTATION, SCALE].map(|key| user.session().values(table).vector(key));
+    let towards = |degrees: f32, length: f32| middle + Vec2::angled(-degrees.to_radians()) * length;
+
+    user.drag(towards(45.0, 72.0), towards(90.0, 72.0));
+    assert_eq!(values(&user), [DVec3::ZERO, DVec3::Y * 45.0, DVec3::ONE]);
+    // Dragged right to the pivot, a snapped scale stops at its smallest step.
+    user.press(PLAIN, Key::R);
+    user.drag(towards(78.0, 60.0), towards(78.0, 1.0));
+    assert_eq!(values(&user), [DVec3::ZERO, DVec3::Y * 45.0, DVec3::new(0.1, 1.0, 1.0)]);
+
+    let before = center(user.session(), table);
+    let z = user.find_all("Position")[2].center();
+    user.click_at(z, PLAIN);
+    user.enter("1.5");
+    assert!((center(user.session(), table).distance(before) - 1.5).abs() < 1e-6);
+}
+
+#[test]
+fn escape_cancels_a_drag_or_typing_and_keeps_the_selection() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    let table = first(user.session(), "Table");
+    user.bench().select(vec![table]);
+    [Key::Num7, Key::F, Key::W].into_iter().for_each(|key| user.press(PLAIN, key));
+    let state = |user: &mut User| {
+        let (camera, session) = (user.bench().viewpoint.camera, user.session());
+        (session.document().clone(), session.history().labels().len(), user.selection(), camera)
+    };
+    let (before, field) = (state(&mut user), user.find_all("Scale")[0].center());
+    for from in [user.find("Picture").center() + vec2(50.0, 0.0), field] {
+        user.harness.hover_at(from);
+        user.harness.run_steps(2);
+        user.button(from, true, PLAIN);
+        [15.0, 30.0].into_iter().for_each(|x| user.harness.hover_at(from + vec2(x, 0.0)));
+        user.settle();
+        assert_ne!(user.session().document(), &before.0);
+        user.press(PLAIN, Key::Escape);
+        user.harness.hover_at(from + vec2(45.0, 0.0));
+        user.button(from + vec2(45.0, 0.0), false, PLAIN);
+        user.settle();
+        assert_eq!(state(&mut user), before);
+    }
+    user.click_at(field, PLAIN);
+    user.harness.event(Event::Text("7".into()));
+    user.press(PLAIN, Key::Escape);
+    assert_eq!(state(&mut user), before);
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! alike at any scale and any distance from the world's origin.
 
 use egui::epaint::{Mesh, Vertex, WHITE_UV};
-use egui::{Response, Ui, pos2};
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use egui::{Color32, Key, Response, Ui, pos2, vec2};
+use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, DVec4};
 use sconce_renderer::Lens;
 use transform_gizmo::math::Transform;
 use transform_gizmo::{
@@ -13,7 +13,7 @@ use transform_gizmo::{
 };
 
 use super::Screen;
-use crate::command;
+use crate::command::{self, Session};
 use crate::document::keys::LOCKED;
 use crate::stage::{Item, Tree, pose};
 use crate::widgets::theme;
@@ -32,9 +32,34 @@ struct Drag {
     unit_m: f64,
     /// The gizmo's own transform, in its space.
     handle: Transform,
-    /// Each item, and where it was.
-    start: Vec<(Item, DAffine3)>,
+    start: Vec<Held>,
 }
+
+/// An item as it was when the drag began.
+struct Held {
+    item: Item,
+    world_from_local: DAffine3,
+    /// Its parent's scale, in the world's axes. It is turned and scaled inside that, or it would shear.
+    stretch: DMat3,
+}
+
+impl Held {
+    fn new(session: &Session, item: Item) -> Self {
+        let (document, tree) = (session.document(), session.tree());
+        let parent = tree.world_from_local(document, tree.parent(item));
+        let mirror = DMat3::from_diagonal(DVec3::ONE.with_x(parent.matrix3.determinant().signum()));
+        let stretch = parent.matrix3 * mirror * DMat3::from_quat(pose(&parent).1.inverse());
+        // A light or a camera has no shape.
+        let stretches = Tree::aim_key(document, item).is_none() && stretch.inverse().is_finite();
+        let stretch = if stretches { stretch } else { DMat3::IDENTITY };
+        Self { item, world_from_local: tree.world_from_local(document, item), stretch }
+    }
+}
+
+/// The step by which a scale snaps.
+const SCALE_STEP: f32 = 0.1;
+/// A ring that faces the eye by less than this cosine is a line, which cannot be turned along.
+const EDGE_ON: f64 = 0.05;
 
 fn rows(matrix: DMat4) -> mint::RowMatrix4<f64> {
     matrix.transpose().to_cols_array_2d().into()
@@ -54,9 +79,8 @@ impl Drag {
                 || (tool != Tool::Rotate && bench.is_sun(*item));
             !fixed && !unfit
         });
-        let start: Vec<_> =
-            items.into_iter().map(|item| (item, tree.world_from_local(document, item))).collect();
-        let (last, world) = *start.last()?;
+        let start: Vec<_> = items.into_iter().map(|item| Held::new(session, item)).collect();
+        let &Held { item: last, world_from_local: world, stretch } = start.last()?;
         // An exporter that gives a node no name seldom gives it a useful origin.
         let has_origin = |item| {
             tree.spot(item)
@@ -70,16 +94,27 @@ impl Drag {
                 world.translation
             }
             _ if !bounds.is_empty() => bounds.center(),
-            _ => start.iter().map(|(_, world)| world.translation).sum::<DVec3>() / start.len() as f64,
+            _ => start.iter().map(|it| it.world_from_local.translation).sum::<DVec3>() / start.len() as f64,
         };
         screen.project(pivot)?;
-        let axes =
-            if bench.tools.local_axes || tool == Tool::Scale { pose(&world).1 } else { DQuat::IDENTITY };
+        let axes = match tool {
+            Tool::Move if bench.tools.local_axes => pose(&world).1,
+            _ if bench.tools.local_axes || tool == Tool::Scale => {
+                pose(&DAffine3::from_mat3(stretch.inverse() * world.matrix3)).1
+            }
+            _ => DQuat::IDENTITY,
+        };
         let handle = Transform { rotation: axes.to_array().into(), ..Transform::default() };
         Some(Self { pivot, axes, unit_m: screen.metres_per_point(pivot) * 100.0, handle, start })
     }
 
-    fn config(&self, ui: &Ui, bench: &Workbench, screen: &Screen, modes: EnumSet<GizmoMode>) -> GizmoConfig {
+    fn config(
+        &self,
+        ui: &Ui,
+        bench: &Workbench,
+        screen: &Screen,
+        mut modes: EnumSet<GizmoMode>,
+    ) -> GizmoConfig {
         let camera = &screen.camera;
         let mut eye = (camera.position - self.pivot) / self.unit_m;
         let half = camera.half_extent(screen.size).as_dvec2();
@@ -95,11 +130,19 @@ impl Drag {
                 (half / self.unit_m, DVec4::Z * -2.0 / far, DVec4::new(0.0, 0.0, -1.0, 1.0))
             }
         };
-        let color =
-            |color: egui::Color32| transform_gizmo::Color32::from_rgb(color.r(), color.g(), color.b());
+        let rings =
+            [(GizmoMode::RotateX, DVec3::X), (GizmoMode::RotateY, DVec3::Y), (GizmoMode::RotateZ, DVec3::Z)];
+        let to_eye =
+            if let Lens::Orthographic { .. } = camera.lens { camera.forward() } else { eye.normalize() };
+        for (ring, _) in rings.into_iter().filter(|(_, axis)| to_eye.dot(self.axes * *axis).abs() < EDGE_ON) {
+            modes.remove(ring);
+        }
+        // The gizmo measures a ring's angles from its side nearest the eye, and seen square on it has none.
+        let rotation = camera.rotation * DQuat::from_scaled_axis(DVec3::new(3e-6, 4e-6, 0.0));
+        let color = |color: Color32| transform_gizmo::Color32::from_rgb(color.r(), color.g(), color.b());
         let [x_color, y_color, z_color] = theme::AXES.map(color);
         GizmoConfig {
-            view_matrix: rows(DMat4::from_rotation_translation(camera.rotation, eye).inverse()),
+            view_matrix: rows(DMat4::from_rotation_translation(rotation, eye).inverse()),
             projection_matrix: rows(DMat4::from_cols(DVec4::X / half.x, DVec4::Y / half.y, z, w)),
             viewport: transform_gizmo::Rect {
                 min: <(f32, f32)>::from(screen.rect.min).into(),
@@ -108,6 +151,7 @@ impl Drag {
             modes,
             orientation: GizmoOrientation::Local,
             snapping: bench.tools.snap != ui.input(|input| input.modifiers.command),
+            snap_scale: SCALE_STEP,
             snap_angle: 15f32.to_radians(),
             snap_distance: (10f64.powf((self.unit_m * 0.5).log10().floor()) / self.unit_m) as f32,
             visuals: GizmoVisuals {
@@ -125,16 +169,20 @@ impl Drag {
         }
     }
 
-    fn places(&self) -> Vec<(Item, DAffine3)> {
+    fn places(&self, is_snapping: bool) -> Vec<(Item, DAffine3)> {
         let Transform { scale, rotation, translation } = self.handle;
+        let least = if is_snapping { SCALE_STEP.into() } else { 0.0 };
+        let scale = DMat3::from_diagonal(DVec3::from_array(scale.into()).max(DVec3::splat(least)));
+        let change = DMat3::from_quat(DQuat::from_array(rotation.into()))
+            * scale
+            * DMat3::from_quat(self.axes.inverse());
         let position = self.pivot + DVec3::from_array(translation.into()) * self.unit_m;
-        let now = DAffine3::from_scale_rotation_translation(
-            DVec3::from_array(scale.into()),
-            DQuat::from_array(rotation.into()),
-            position,
-        );
-        let change = now * DAffine3::from_rotation_translation(self.axes, self.pivot).inverse();
-        self.start.iter().map(|(item, world)| (*item, change * *world)).collect()
+        let place = |held: &Held| {
+            let change =
+                DAffine3::from_mat3_translation(held.stretch * change * held.stretch.inverse(), position);
+            (held.item, change * DAffine3::from_translation(-self.pivot) * held.world_from_local)
+        };
+        self.start.iter().map(place).collect()
     }
 }
 
@@ -159,7 +207,8 @@ impl Gizmo {
                 input.pointer.primary_down(),
             )
         });
-        let (held, busy) = (self.drag.take(), ui.input(|input| input.pointer.any_down()));
+        let (busy, cancels) = ui.input(|input| (input.pointer.any_down(), input.key_pressed(Key::Escape)));
+        let held = self.drag.take().filter(|_| !cancels);
         let was_dragging = held.is_some();
         self.hovered = false;
         let Some(mut drag) = held.or_else(|| Drag::begin(bench, screen)).filter(|_| !modes.is_empty()) else {
@@ -182,7 +231,7 @@ impl Gizmo {
         drag.handle = moved.unwrap_or(drag.handle);
         // A click on the gizmo moves nothing, and goes on to what lies under it.
         if moved.is_some() && (response.dragged() || response.drag_stopped()) {
-            bench.emit(command::place(label, drag.places()));
+            bench.emit(command::place(label, drag.places(self.gizmo.config().snapping)));
         }
         self.hovered = self.gizmo.is_focused() && !busy;
         if down && self.gizmo.is_focused() && (grabs || was_dragging) {
@@ -196,6 +245,11 @@ impl Gizmo {
             color: egui::Rgba::from_rgba_premultiplied(r, g, b, a).into(),
         };
         let vertices = drawn.vertices.into_iter().zip(drawn.colors).map(vertex).collect();
-        ui.painter().add(Mesh { indices: drawn.indices, vertices, ..Mesh::default() });
+        let mesh = Mesh { indices: drawn.indices, vertices, ..Mesh::default() };
+        // Without a shadow, the white handles vanish on pale surfaces.
+        let mut shadow = mesh.clone();
+        shadow.translate(vec2(1.0, 1.0));
+        shadow.vertices.iter_mut().for_each(|it| it.color = Color32::from_black_alpha(it.color.a() / 3 * 2));
+        ui.painter().extend([shadow.into(), mesh.into()]);
     }
 }
