@@ -78,7 +78,7 @@ impl Options {
         options.scene = scene.ok_or("no scene given")?;
         options.meshlet = meshlet.ok_or("no --path given")?;
         if options.meshlet && options.deferred {
-            return Err("Bevy 0.19.1 fails wgpu's validation with deferred meshlets".into());
+            return Err("Bevy 0.20.1 fails wgpu's validation with deferred meshlets".into());
         }
         Ok(options)
     }

@@ -143,7 +143,7 @@ fn finish_frame(
     } else {
         stamps.readback.map_async(wgpu::MapMode::Read, .., |_| {});
         wait(None);
-        let bytes = stamps.readback.get_mapped_range(..).to_vec();
+        let bytes = stamps.readback.get_mapped_range(..).expect("the stamps were waited for").to_vec();
         stamps.readback.unmap();
         let tick = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
         let ms_per_tick = f64::from(queue.get_timestamp_period()) / 1e6;
