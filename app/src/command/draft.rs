@@ -11,6 +11,16 @@ use crate::document::material_keys::{COPY, SOURCE};
 use crate::document::{Document, Entry, Id, Key, Kind, Record, Type, Value};
 use crate::stage::{Item, Stage, Tree};
 
+/// Keeps each number that changed by no more than `least`, or by a millionth of the others. A file's rotations
+/// are only that exact.
+fn without_specks(was: DVec3, now: DVec3, least: f64) -> DVec3 {
+    let change = (now - was).abs();
+    let is_speck = change.cmple(DVec3::splat(least.max(1e-6 * change.max_element())));
+    // A drag comes in many steps, over which a speck grows.
+    let stays_zero = was.cmpeq(DVec3::ZERO) & change.cmple(DVec3::splat((1e-6 * now.length()).min(1e-3)));
+    DVec3::select(is_speck | stays_zero, was, now)
+}
+
 /// Entries as they were; `None` for one that was not there.
 pub type Before = BTreeMap<Id, Option<Entry>>;
 
@@ -196,12 +206,9 @@ impl<'a> Draft<'a> {
         let world_origin = tree.world_from_local(document, tree.parent(item)).inverse().translation;
         let reach =
             [world_origin, pivot.translation, old.translation].map(DVec3::length).into_iter().sum::<f64>();
-        for (key, speck) in [(POSITION, 1e-12 * reach), (ROTATION, 1e-4), (SCALE, 0.0)] {
-            let (was, now) = (was.vector(key), values.vector(key));
-            let change = (now - was).abs();
-            let is_speck = change.cmple(DVec3::splat(speck.max(1e-6 * change.max_element())));
+        for (key, least) in [(POSITION, 1e-12 * reach), (ROTATION, 1e-4), (SCALE, 0.0)] {
             if values.has(key) {
-                values.set(key, Some(DVec3::select(is_speck, was, now).into()));
+                values.set(key, Some(without_specks(was.vector(key), values.vector(key), least).into()));
             }
         }
         let same_basis = old.matrix3.abs_diff_eq(new.matrix3, 1e-9 * old.matrix3.x_axis.length());
@@ -251,5 +258,18 @@ impl<'a> Draft<'a> {
         }
         self.before.retain(|id, old| old.as_ref() != self.document.get(*id));
         (self.before, self.selection)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn specks_are_dropped_and_small_moves_are_not() {
+        let after = |was: [f64; 3], now: [f64; 3]| without_specks(was.into(), now.into(), 1e-12).to_array();
+        assert_eq!(after([0.0; 3], [-5.6e-17, 0.0, 1.1e-16]), [0.0; 3]);
+        assert_eq!(after([0.41, 0.0, 2.0], [0.414, -1e-7, 2.0]), [0.414, 0.0, 2.0]);
+        assert_eq!(after([1e5, 0.0, 2.0], [1e5, 0.002, 2.0001]), [1e5, 0.002, 2.0001]);
     }
 }

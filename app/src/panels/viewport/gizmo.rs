@@ -138,7 +138,7 @@ impl Drag {
             modes.remove(ring);
         }
         // The gizmo measures a ring's angles from its side nearest the eye, and seen square on it has none.
-        let rotation = camera.rotation * DQuat::from_scaled_axis(DVec3::new(3e-6, 4e-6, 0.0));
+        let rotation = camera.rotation * DQuat::from_scaled_axis(DVec3::new(3e-9, 4e-9, 0.0));
         let color = |color: Color32| transform_gizmo::Color32::from_rgb(color.r(), color.g(), color.b());
         let [x_color, y_color, z_color] = theme::AXES.map(color);
         GizmoConfig {
