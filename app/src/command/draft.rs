@@ -182,11 +182,12 @@ impl<'a> Draft<'a> {
         values.iter().for_each(|(key, value)| self.set(item, key, Some(value.clone())));
     }
 
-    /// Puts an item in its parent's space, and writes only what that changes.
-    pub fn set_local(&mut self, item: Item, parent_from_local: DAffine3) {
+    /// Puts an item in the world, as a child of that parent, and writes only what that changes.
+    pub fn place(&mut self, item: Item, parent: Item, world_from_local: DAffine3) {
         let (tree, document) = (self.tree(), &*self.document);
+        let parent_from_world = tree.world_from_local(document, parent).inverse();
         let pivot = tree.pivot(item);
-        let [old, new] = [tree.parent_from_local(document, item), parent_from_local]
+        let [old, new] = [tree.parent_from_local(document, item), parent_from_world * world_from_local]
             .map(|it| pivot.inverse() * it * pivot);
         if !new.is_finite() {
             return;
@@ -203,9 +204,7 @@ impl<'a> Draft<'a> {
         };
         let (was, mut values) = (describe(&old), describe(&new));
         // Rounding on the way through the world's space leaves specks in the numbers that did not change.
-        let world_origin = tree.world_from_local(document, tree.parent(item)).inverse().translation;
-        let reach =
-            [world_origin, pivot.translation, old.translation].map(DVec3::length).into_iter().sum::<f64>();
+        let reach = [parent_from_world, pivot, old].iter().map(|it| it.translation.length()).sum::<f64>();
         for (key, least) in [(POSITION, 1e-12 * reach), (ROTATION, 1e-4), (SCALE, 0.0)] {
             if values.has(key) {
                 values.set(key, Some(without_specks(was.vector(key), values.vector(key), least).into()));

@@ -13,8 +13,7 @@ use crate::stage::{Class, Item, Tree, pose};
 pub fn place(label: impl Into<String>, places: Vec<(Item, DAffine3)>) -> Command {
     Command::new(label, move |draft| {
         for (item, world_from_local) in places {
-            let parent = draft.tree().world_from_local(draft.document(), draft.tree().parent(item));
-            draft.set_local(item, parent.inverse() * world_from_local);
+            draft.place(item, draft.tree().parent(item), world_from_local);
         }
     })
 }
@@ -24,11 +23,10 @@ pub fn reparent(items: &[Item], parent: Item) -> Command {
     let items = items.to_vec();
     Command::new("Change parent", move |draft| {
         let tree = draft.tree();
-        let parent_from_world = tree.world_from_local(draft.document(), parent).inverse();
         let can_move =
             |item: &Item| tree.parent(*item) != parent && !tree.lineage(parent).any(|above| above == *item);
         for item in tree.topmost(&items).into_iter().filter(can_move) {
-            draft.set_local(item, parent_from_world * tree.world_from_local(draft.document(), item));
+            draft.place(item, parent, tree.world_from_local(draft.document(), item));
             let handle = (parent != tree.natural_parent(item)).then(|| draft.handle(parent).into());
             draft.set(item, PARENT, handle);
         }

@@ -150,8 +150,7 @@ impl Workbench {
             (self.selected_lights().first().copied(), DAffine3::from_mat3_translation(basis, position));
         self.emit(Command::new("Fit light", move |draft| {
             let light = selected.unwrap_or_else(|| Item::Entry(draft.add_named(new)));
-            let parent = draft.tree().world_from_local(draft.document(), draft.tree().parent(light));
-            draft.set_local(light, parent.inverse() * world);
+            draft.place(light, draft.tree().parent(light), world);
             draft.set_all(light, &values);
             objects.iter().for_each(|object| draft.set(*object, CASTS_SHADOW, Some(false.into())));
             draft.select(vec![light]);
