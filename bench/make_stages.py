@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
-"""Writes three scenes that share a floor, a sun and a camera, to time animation and blending.
+"""Writes four scenes that share a floor, a sun and a camera, to time animation, blending and uploads.
 
-bare.glb    nothing else
-crowd.glb   200 characters of 10,000 triangles and 50 joints, each with a motion of its own, all in view
-layers.glb  four lit, blended sheets that each fill the view
+bare.glb     nothing else
+crowd.glb    200 characters of 10,000 triangles and 50 joints, each with a motion of its own, all in view
+layers.glb   four lit, blended sheets that each fill the view
+gallery.glb  24 pictures of 1024 to 8192 texels a side, 1.2 GB once decoded
 """
 
 import argparse
 import json
 import math
 import struct
+import zlib
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,8 @@ from numpy.typing import NDArray
 COLUMNS, ROWS, JOINTS = 20, 10, 50
 RINGS, SEGMENTS, HEIGHT_M, KEYS = 100, 50, 1.8, 31
 COMPONENTS = {"float32": 5126, "uint16": 5123}
-TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+PICTURE_SIDES = [1024] * 4 + [2048] * 10 + [4096] * 8 + [8192] * 2
+TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
 def about_x(angle: float) -> list[float]:
@@ -45,10 +48,14 @@ class Stage:
         self.roots.append(self.add("nodes", node))
         return self.roots[-1]
 
+    def view(self, data: bytes) -> int:
+        view = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(data)})
+        self.data += data + bytes(-len(data) % 4)
+        return view
+
     def accessor(self, values: NDArray[Any], width: int, kind: str = "float32") -> int:
         rows = values.astype(kind).reshape(-1, width)
-        view = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes})
-        self.data += rows.tobytes() + bytes(-rows.nbytes % 4)
+        view = self.view(rows.tobytes())
         layout = {"bufferView": view, "componentType": COMPONENTS[kind], "type": TYPES[width], "count": len(rows)}
         return self.add("accessors", {**layout, "min": rows.min(0).tolist(), "max": rows.max(0).tolist()})
 
@@ -61,7 +68,9 @@ class Stage:
 
     def sheet(self, half: float, color: list[float]) -> int:
         corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * half
-        return self.mesh({"POSITION": self.accessor(corners, 3)}, np.array([0, 1, 2, 0, 2, 3]), color)
+        uvs = np.array([[0, 1], [1, 1], [1, 0], [0, 0]])
+        attributes = {"POSITION": self.accessor(corners, 3), "TEXCOORD_0": self.accessor(uvs, 2)}
+        return self.mesh(attributes, np.array([0, 1, 2, 0, 2, 3]), color)
 
     def save(self, path: Path) -> None:
         lights = {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 3}]}}
@@ -134,12 +143,33 @@ def layers() -> Stage:
     return stage
 
 
+def png(side: int, seed: int) -> bytes:
+    """Red rises to the right and green downwards, under blue stripes that differ with the seed."""
+    ramp = (np.arange(side) * 256 // side).astype("uint8")
+    rows = np.zeros((side, 1 + 3 * side), "uint8")
+    rows[:, 1::3], rows[:, 2::3], rows[:, 3::3] = ramp, ramp[:, None], ramp[:, None] * np.uint8(seed)
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(rows.data), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def gallery() -> Stage:
+    stage = Stage()
+    for index, side in enumerate(PICTURE_SIDES):
+        feet = [(index % 6 - 2.5) * 3.2, 1.5, (index // 6 - 1.8) * 3.6]
+        stage.place(mesh=stage.sheet(1.5, [1, 1, 1, 1]), translation=feet, rotation=about_x(-0.68))
+        image = stage.add("images", {"mimeType": "image/png", "bufferView": stage.view(png(side, index))})
+        texture = {"index": stage.add("textures", {"source": image})}
+        stage.lists["materials"][-1]["pbrMetallicRoughness"]["baseColorTexture"] = texture
+    return stage
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    for name, stage in [("bare", Stage()), ("crowd", crowd()), ("layers", layers())]:
+    for name, stage in [("bare", Stage()), ("crowd", crowd()), ("layers", layers()), ("gallery", gallery())]:
         stage.save(folder / f"{name}.glb")
 
 

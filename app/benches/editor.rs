@@ -1,6 +1,7 @@
 //! Times the editor's features with no window: `cargo bench -p sconce --bench editor -- [SCENE]`.
 //!
-//! Frames are laid out and tessellated as for a 1920x1080 window, but not painted.
+//! Frames are laid out and tessellated as for a 1920x1080 window, but not painted. With `--opening` it stops
+//! after timing the start and the uploads.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use sconce::workbench::{Pace, Setup, Side, Wish, Workbench};
 use sconce_renderer::gpu::{Gpu, GpuOptions};
 
 const FRAMES: usize = 21;
+const REFRESH: Duration = Duration::from_micros(16_667);
 
 struct Run {
     context: egui::Context,
@@ -69,6 +71,33 @@ impl Run {
         let cpu_ms = since(start);
         self.editor.bench.display.renderer_mut().wait()?;
         println!("{what:<44}{:10.2} ms, {cpu_ms:.2} of them before the GPU had it", since(start));
+        self.settle();
+        Ok(())
+    }
+
+    /// Sends the scene to the GPU again, with a frame for each refresh of a 60 Hz display.
+    fn uploads(&mut self) -> Result<()> {
+        let (mut totals, mut firsts, mut longest, mut all) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for _ in 0..5 {
+            self.editor.bench.display.renderer_mut().close_scene()?;
+            let (start, mut times) = (Instant::now(), Vec::new());
+            while times.len() < 2 || !self.editor.bench.display.renderer().holds_whole_scene() {
+                let frame_start = Instant::now();
+                self.frame();
+                self.editor.bench.display.renderer_mut().wait()?;
+                anyhow::ensure!(self.editor.bench.display.failure.is_none(), "the scene cannot be drawn");
+                times.push(since(frame_start));
+                std::thread::sleep(REFRESH.saturating_sub(frame_start.elapsed()));
+            }
+            totals.push(since(start));
+            firsts.push(times.remove(0));
+            longest.push(times.iter().copied().fold(0.0, f64::max));
+            all.extend(times);
+        }
+        report("upload the scene", median(totals));
+        report("  its first frame, which makes the targets", median(firsts));
+        report("  the median of the others", median(all));
+        report("  the longest of the others", median(longest));
         self.settle();
         Ok(())
     }
@@ -145,12 +174,17 @@ fn start(scene: &[PathBuf], shader_dir: Option<PathBuf>) -> Result<Run> {
 }
 
 fn main() -> Result<()> {
-    let scene = Vec::from_iter(std::env::args().skip(1).find(|word| word != "--bench").map(PathBuf::from));
+    let (flags, scene): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with("--"));
+    let scene: Vec<_> = scene.into_iter().map(PathBuf::from).collect();
     let folder = tempfile::tempdir()?;
     let mut run = start(&scene, None)?;
     report("start, to the first whole picture", since(run.started));
     run.settle();
     report("start, until it sleeps", since(run.started));
+    run.uploads()?;
+    if flags.iter().any(|flag| flag == "--opening") {
+        return Ok(());
+    }
     run.frames()?;
 
     let instances = run.editor.bench.session().stage().scene.instances.len() as u32;
