@@ -17,9 +17,9 @@ uint reserve(Queue queue, uint count) {
             AT(queue.header, 0).vertices = queue.vertices_per_item;
             AT(queue.header, 0).capacity = capacity;
         }
-        if (groups > groups_before && groups_before < LAUNCH_ROW) atomicMax(AT(queue.header, 0).groups.x, min(groups, LAUNCH_ROW));
-        uint rows = (groups + LAUNCH_ROW - 1u) / LAUNCH_ROW;
-        if (rows * LAUNCH_ROW >= groups_before + LAUNCH_ROW) atomicMax(AT(queue.header, 0).groups.y, rows);
+        uint row = 1u << queue.row_shift, rows = groups + row - 1u >> queue.row_shift;
+        if (groups > groups_before && groups_before < row) atomicMax(AT(queue.header, 0).groups.x, min(groups, row));
+        if (rows * row >= groups_before + row) atomicMax(AT(queue.header, 0).groups.y, rows);
         if (queue.vertices_per_item > 0u) atomicMax(AT(queue.header, 0).instances, held);
     }
     return subgroupBroadcastFirst(first) + before;

@@ -32,8 +32,8 @@ params! {
         items: Accumulate<UVec2>,
         items_per_group: u32,
         vertices_per_item: u32,
+        row_shift: u32,
     }
-    const LAUNCH_ROW: u32 = crate::frame::LAUNCH_ROW;
 }
 
 impl Default for Queue {
@@ -43,6 +43,7 @@ impl Default for Queue {
             items: Default::default(),
             items_per_group: 1,
             vertices_per_item: 0,
+            row_shift: 0,
         }
     }
 }
@@ -72,7 +73,14 @@ impl List {
             items: self.items.accumulate(),
             items_per_group,
             vertices_per_item,
+            row_shift: self.row_shift(),
         }
+    }
+
+    /// Its launch has rows of `1 << row_shift` workgroups. The last row is launched whole, and even an idle
+    /// mesh workgroup is slow, so rows are as short as the limit on their number allows.
+    pub fn row_shift(&self) -> u32 {
+        self.items.count().div_ceil(MOST_ROWS).max(SHORTEST_ROW).next_power_of_two().ilog2()
     }
 
     pub fn read(&self) -> Queued {
@@ -93,6 +101,10 @@ pub struct Lists {
 #[derive(Default)]
 pub struct Capacities(Vec<u32>);
 
+/// What every device allows along each axis of a launch.
+const MOST_ROWS: u32 = 65_535;
+/// Each new row costs an atomic.
+const SHORTEST_ROW: u32 = 64;
 const MOST_LISTS: u32 = 32;
 const LEAST_CAPACITY: u32 = 1 << 16;
 

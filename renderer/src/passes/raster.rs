@@ -84,8 +84,8 @@ params! {
         clusters: Read<QueueHeader>,
         first_slot: u32,
         list_capacity: u32,
+        row_shift: u32,
     }
-    const LAUNCH_ROW: u32 = crate::frame::LAUNCH_ROW;
 }
 
 params! {
@@ -225,6 +225,7 @@ impl<'a> Rasterising<'a> {
             clusters,
             first_slot,
             list_capacity,
+            row_shift: self.lists(phase)[1].row_shift(),
         };
         if self.route.mesh_shaders {
             frame.draw_meshes(HARDWARE, header, size, params)
