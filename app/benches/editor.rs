@@ -20,6 +20,7 @@ struct Run {
     context: egui::Context,
     editor: Editor,
     started: Instant,
+    longest_frame_ms: f64,
 }
 
 fn report(what: &str, ms: f64) {
@@ -47,7 +48,9 @@ impl Run {
         let mut output = self.context.run_ui(input, |ui| self.editor.ui(ui));
         self.context.tessellate(output.shapes, output.pixels_per_point);
         output.textures_delta.clear();
-        since(start)
+        let ms = since(start);
+        self.longest_frame_ms = self.longest_frame_ms.max(ms);
+        ms
     }
 
     fn until(&mut self, done: impl Fn(&Workbench) -> bool) {
@@ -98,7 +101,6 @@ impl Run {
         report("  its first frame, which makes the targets", median(firsts));
         report("  the median of the others", median(all));
         report("  the longest of the others", median(longest));
-        self.settle();
         Ok(())
     }
 
@@ -168,7 +170,7 @@ fn start(scene: &[PathBuf], shader_dir: Option<PathBuf>) -> Result<Run> {
     let gpu = Gpu::new(&GpuOptions { cache_dir: sconce::files::cache_dir(), ..Default::default() })?;
     let mut editor = Editor::new(&context, gpu, Setup { shader_dir, ..Setup::default() })?;
     editor.bench.open_then(scene.into(), Box::new(|_| {}));
-    let mut run = Run { context, editor, started };
+    let mut run = Run { context, editor, started, longest_frame_ms: 0.0 };
     run.until(|bench| !bench.is_opening() && bench.display.renderer().holds_whole_scene());
     Ok(run)
 }
@@ -179,12 +181,15 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut run = start(&scene, None)?;
     report("start, to the first whole picture", since(run.started));
+    run.longest_frame_ms = 0.0;
     run.settle();
     report("start, until it sleeps", since(run.started));
+    report("  the longest frame between those", run.longest_frame_ms);
     run.uploads()?;
     if flags.iter().any(|flag| flag == "--opening") {
         return Ok(());
     }
+    run.settle();
     run.frames()?;
 
     let instances = run.editor.bench.session().stage().scene.instances.len() as u32;

@@ -34,6 +34,8 @@ pub enum Error {
     Lut(String),
     #[error(transparent)]
     Cancelled(#[from] sconce_assets::progress::Cancelled),
+    #[error("uploads to the GPU have stopped")]
+    UploadsStopped,
     #[error("nothing has been drawn yet")]
     NothingDrawn,
 }

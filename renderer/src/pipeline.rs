@@ -110,7 +110,7 @@ pub fn draw(
     let needs_rays = history.probes.prepare(frame, scene, contents)? || reference || traces_shadows;
     let rays =
         if needs_rays && contents.is_complete { history.rays.update(frame, scene, contents)? } else { None };
-    lighting.probes = history.probes.update(frame, (scene, contents), &lighting, rays.as_ref())?;
+    lighting.probes = history.probes.update(frame, contents, &lighting, rays.as_ref())?;
     let mut shading =
         Shading { scene: contents.data.clone(), eye: eye.clone(), visibility, gbuffer, lighting };
     if request.looks_at_targets() {

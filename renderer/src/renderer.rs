@@ -15,10 +15,6 @@ use crate::settings::{AaMode, RasterPath};
 use crate::shader::{Library, Wake};
 use crate::{AtlasOwner, Bake, Error, MAX_SIDE, Report, Request, Result, ShaderError, Tweak};
 
-/// About two milliseconds of copying.
-const UPLOAD_BUDGET: u64 = 16 << 20;
-const COMPLETING_UPLOAD_BUDGET: u64 = 64 << 20;
-
 /// Even a frame that dropped clusters leaves a depth pyramid, with which the next may need far fewer.
 const MOST_FAILURES: u32 = 6;
 
@@ -86,7 +82,7 @@ impl Renderer {
     /// Records and submits one frame, without waiting for it. A large scene arrives over several.
     pub fn draw(&mut self, scene: &mut Scene, request: &Request) -> Result<()> {
         let known = self.history.post.lut.problem.clone();
-        self.draw_with_budget(scene, request, UPLOAD_BUDGET)?;
+        self.draw_within_memory(scene, request, false)?;
         if let Some(problem) =
             self.history.post.lut.problem.as_ref().filter(|&now| Some(now) != known.as_ref())
         {
@@ -109,7 +105,7 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<()> {
         loop {
-            self.draw_with_budget(scene, request, COMPLETING_UPLOAD_BUDGET)?;
+            self.draw_within_memory(scene, request, true)?;
             self.wait()?;
             if let Some(problem) = &self.history.post.lut.problem {
                 return Err(Error::Lut(problem.clone()));
@@ -145,10 +141,10 @@ impl Renderer {
     }
 
     /// Whenever memory runs out, it halves the largest textures and starts again.
-    fn draw_with_budget(&mut self, scene: &mut Scene, request: &Request, budget: u64) -> Result<()> {
+    fn draw_within_memory(&mut self, scene: &mut Scene, request: &Request, may_wait: bool) -> Result<()> {
         self.texture_side.take_if(|(of, _)| *of != scene.id());
         loop {
-            let error = match self.record(scene, request, budget) {
+            let error = match self.record(scene, request, may_wait) {
                 Err(error) if error.is_out_of_memory() => error,
                 other => return other,
             };
@@ -162,7 +158,7 @@ impl Renderer {
         }
     }
 
-    fn record(&mut self, scene: &mut Scene, request: &Request, budget: u64) -> Result<()> {
+    fn record(&mut self, scene: &mut Scene, request: &Request, may_wait: bool) -> Result<()> {
         let mut request = std::borrow::Cow::Borrowed(request);
         if request.settings.reference.enabled {
             // Its paths already cover each pixel.
@@ -195,10 +191,10 @@ impl Renderer {
                 None => resident.insert(Resident::new(frame, scene)?),
             };
             frame.texture_side = texture_side;
-            frame.may_wait = budget == COMPLETING_UPLOAD_BUDGET;
+            frame.may_wait = may_wait;
             history.probes.offered = offered.take().or(history.probes.offered.take());
             scene.turn_sprites(&request.camera);
-            let contents = resident.update(frame, scene, request.camera.position, budget)?;
+            let contents = resident.update(frame, scene, request.camera.position)?;
             frame.watch(request.inspection.watch.as_ref())?;
             let drawn = pipeline::draw(frame, (scene, &contents), request, route, history)?;
             let watched = frame.stop_watching();

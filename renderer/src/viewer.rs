@@ -134,7 +134,7 @@ impl Uploads {
                 desc.image.swizzle = texture.swizzle;
                 let image = frame.unnamed_image("the viewed texture", desc)?;
                 let bytes = texture.format.surface_bytes(size.with_z(1));
-                frame.write_image(&image, 1, |_, face| {
+                frame.write_image(&image, |face| {
                     &texture.surface(at.mip, at.layer, face)[at.slice as usize * bytes..][..bytes]
                 })?;
                 image

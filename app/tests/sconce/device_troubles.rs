@@ -25,7 +25,7 @@ fn textures_shrink_to_fit_the_memory_that_is_left() {
     project.write("large.glb", gltf::write(&textured_room(UVec2::splat(2048))).unwrap());
     let picture = User::open(&project, "large.glb").picture();
 
-    // With its mips and its staging copy, the texture takes 37 MB.
+    // With its mips, the texture takes 21 MB.
     let mut user = cramped(&project);
     user.open_cheaply(project.path("large.glb"));
     assert_eq!(user.session().name(), "large");

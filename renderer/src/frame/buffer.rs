@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Result;
 use crate::gpu::{Gpu, Memory, RawBuffer};
 use crate::shader::{Access, Block, Glsl, Header, Usage};
+use crate::{Error, Result};
 
 /// A handle to elements in GPU memory.
 pub struct Buffer<T> {
@@ -29,6 +29,12 @@ impl<T> Buffer<T> {
     pub fn new(gpu: &Arc<Gpu>, name: &str, count: u32) -> Result<Self> {
         let raw = RawBuffer::new(gpu, name, u64::from(count) * size_of::<T>() as u64, Memory::Device)?;
         Ok(Self { raw: Arc::new(raw), offset: 0, count, element: PhantomData })
+    }
+
+    /// A new buffer of the elements in those bytes, still to be filled. `name` is a plural.
+    pub(super) fn to_hold(gpu: &Arc<Gpu>, name: &str, bytes: &[u8]) -> Result<Self> {
+        let too_large = |_| Error::Limit(format!("the {name} take more than 4 GB"));
+        Self::new(gpu, name, u32::try_from(bytes.len()).map_err(too_large)? / size_of::<T>() as u32)
     }
 
     pub fn count(&self) -> u32 {

@@ -2,6 +2,7 @@
 
 mod arena;
 mod buffer;
+mod courier;
 mod hazards;
 mod image;
 mod named;
@@ -10,6 +11,7 @@ mod ring;
 mod tracy;
 mod trail;
 mod transfer;
+mod uploader;
 mod watch;
 
 use std::sync::Arc;
@@ -18,10 +20,12 @@ use bytemuck::Pod;
 use glam::{UVec2, UVec3};
 
 pub(crate) use buffer::{Accumulate, Address, Buffer, Listing, Read, Write};
+pub(crate) use courier::Courier;
 pub use image::Hint;
 pub(crate) use image::{AtomicImage, Desc, Image, Sampled, SampledCube, Storage};
 pub(crate) use named::Reading;
 pub(crate) use ring::{Finished, Frames};
+pub(crate) use uploader::{Arrival, Uploader};
 pub use watch::{Invalid, Watch};
 pub(crate) use watch::{SCRATCH, Watched};
 

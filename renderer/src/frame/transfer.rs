@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::{Address, Buffer, Frame, Image, Read};
 use crate::Result;
-use crate::gpu::{Input, Region, Structure};
+use crate::gpu::{Input, Region, Rows, Structure};
 use crate::shader::Usage;
 
 impl Frame<'_> {
@@ -47,28 +47,11 @@ impl Frame<'_> {
         Ok(())
     }
 
-    /// Writes bytes at offsets in a buffer that no pass uses yet. Follow it with [`Frame::publish`].
-    pub fn fill_new<'b>(
-        &mut self,
-        buffer: &Buffer<u8>,
-        pieces: impl Iterator<Item = (u64, &'b [u8])>,
-    ) -> Result<()> {
-        for (offset, bytes) in pieces {
-            let place = self.slot.staging.push(self.gpu, bytes)?;
-            let to = buffer.view::<u8>(offset, bytes.len() as u32);
-            let region = Region { from: place.offset, to: to.offset, bytes: to.bytes() };
-            self.slot.commands.copy(self.slot.staging.buffer(place), &buffer.raw, &[region]);
-        }
-        self.keep(buffer.raw.clone());
-        Ok(())
-    }
-
     /// A new buffer that holds those bytes. Follow it with [`Frame::publish`].
     pub fn filled<T>(&mut self, name: &str, bytes: &[u8]) -> Result<Buffer<T>> {
-        let too_large = |_| crate::Error::Limit(format!("the {name} take more than 4 GB"));
-        let buffer = Buffer::<u8>::new(self.gpu, name, bytes.len().try_into().map_err(too_large)?)?;
-        self.fill_new(&buffer, std::iter::once((0, bytes)))?;
-        Ok(buffer.view(0, (bytes.len() / size_of::<T>()) as u32))
+        let buffer = Buffer::to_hold(self.gpu, name, bytes)?;
+        self.write(&buffer.view(0, bytes.len() as u32), bytes)?;
+        Ok(buffer)
     }
 
     /// Builds or refits an acceleration structure from published input. Follow it with [`Frame::publish`].
@@ -111,33 +94,21 @@ impl Frame<'_> {
         self.time("clear");
     }
 
-    /// Fills the first mips of an image from tightly packed texels, and the rest by filtering those.
-    pub fn write_image<'t>(
-        &mut self,
-        image: &Image,
-        mips: u32,
-        surface: impl Fn(u32, u32) -> &'t [u8],
-    ) -> Result<()> {
+    /// Fills the first mip of each layer from tightly packed texels.
+    pub fn write_image<'t>(&mut self, image: &Image, surface: impl Fn(u32) -> &'t [u8]) -> Result<()> {
         self.order(&[image.access(Usage::Write)]);
         self.keep(image.raw.clone());
-        for mip in 0..mips {
-            for layer in 0..image.desc().layers() {
-                let place = self.slot.staging.push(self.gpu, surface(mip, layer))?;
-                self.slot.commands.copy_to_image(
-                    self.slot.staging.buffer(place),
-                    place.offset,
-                    &image.raw,
-                    mip,
-                    layer,
-                );
-            }
+        for layer in 0..image.desc().layers() {
+            let place = self.slot.staging.push(self.gpu, surface(layer))?;
+            let rows = Rows { mip: 0, layer, rows: 0..image.desc().size.y };
+            self.slot.commands.copy_to_image(self.slot.staging.buffer(place), place.offset, &image.raw, rows);
         }
-        self.downsample(image, mips);
         Ok(())
     }
 
     /// Fills each mip from `first` on by filtering the one above it.
     pub fn downsample(&mut self, image: &Image, first: u32) {
+        self.keep(image.raw.clone());
         for mip in first..image.mips() {
             self.order(&[image.access(Usage::Write)]);
             self.slot.commands.downsample(&image.raw, mip);

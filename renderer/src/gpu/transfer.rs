@@ -1,7 +1,8 @@
 //! Commands that fill and copy. The caller keeps their ranges in bounds and orders them with barriers.
 
+use std::ops::Range;
+
 use ash::vk;
-use glam::UVec3;
 
 use super::{Commands, RawBuffer, RawImage};
 
@@ -15,16 +16,19 @@ pub struct Region {
     pub bytes: u64,
 }
 
+/// Every upload queue can copy bands of an image that start at a multiple of this many rows of blocks.
+pub const BAND_BLOCKS: u32 = 16;
+
+/// Whole rows of texels in one mip of one layer, through all of its slices.
+pub struct Rows {
+    pub mip: u32,
+    pub layer: u32,
+    pub rows: Range<u32>,
+}
+
 fn subresource(mip: u32, layer: u32, layers: u32) -> vk::ImageSubresourceLayers {
     let color = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR);
     color.mip_level(mip).base_array_layer(layer).layer_count(layers)
-}
-
-fn surface_copy(image: &RawImage, mip: u32, layer: u32, offset: u64) -> [vk::BufferImageCopy; 1] {
-    let UVec3 { x: width, y: height, z: depth } = image.desc.mip_size(mip);
-    let copy =
-        vk::BufferImageCopy::default().buffer_offset(offset).image_subresource(subresource(mip, layer, 1));
-    [copy.image_extent(vk::Extent3D { width, height, depth })]
 }
 
 impl Commands {
@@ -68,10 +72,15 @@ impl Commands {
         }
     }
 
-    /// Fills one mip of one layer from tightly packed blocks.
-    pub fn copy_to_image(&mut self, from: &RawBuffer, offset: u64, to: &RawImage, mip: u32, layer: u32) {
-        let copy = surface_copy(to, mip, layer, offset);
-        // SAFETY: it is recording, and the buffer holds the whole surface.
+    /// Fills rows from tightly packed blocks.
+    pub fn copy_to_image(&mut self, from: &RawBuffer, offset: u64, to: &RawImage, part: Rows) {
+        let (size, rows) = (to.desc.mip_size(part.mip), part.rows);
+        let copy = [vk::BufferImageCopy::default()
+            .buffer_offset(offset)
+            .image_subresource(subresource(part.mip, part.layer, 1))
+            .image_offset(vk::Offset3D { x: 0, y: rows.start as i32, z: 0 })
+            .image_extent(vk::Extent3D { width: size.x, height: rows.end - rows.start, depth: size.z })];
+        // SAFETY: it is recording, and the buffer holds all of those rows.
         self.record(|device, raw| unsafe {
             device.cmd_copy_buffer_to_image(raw, from.raw, to.raw, GENERAL, &copy)
         });

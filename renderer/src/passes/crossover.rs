@@ -69,7 +69,8 @@ fn measure(gpu: &Gpu, frames: &mut Frames) -> Result<f32> {
                         Some(resident) => resident,
                         empty => empty.insert(Resident::new(frame, &mut scene)?),
                     };
-                    let contents = resident.update(frame, &mut scene, camera.position, u64::MAX / 2)?;
+                    frame.may_wait = true;
+                    let contents = resident.update(frame, &mut scene, camera.position)?;
                     let viewpoint =
                         Viewpoint::new(camera, UVec2::splat(side_px), Vec2::ZERO, contents.bounds, None);
                     let route = Route::new(gpu, path, 0.0)?;

@@ -5,12 +5,11 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
-use sconce_assets::texture::Texture;
 
 use crate::Result;
 use crate::frame::{Buffer, Desc, Frame, Hint, Image, Read, Sampled, SampledCube, Storage, Write};
 use crate::gpu::{Format, Shape};
-use crate::scene::{Contents, Environment, Scene, Sky, upload_texture};
+use crate::scene::{Contents, Environment, Scene, Sky};
 use crate::shader::{Compute, params};
 
 params! {
@@ -60,14 +59,14 @@ const DIFFUSE_SIDE: u32 = 16;
 enum Source {
     /// The direction to the sun, or zero if there is none.
     Daylight(Vec3),
-    Map(Arc<Texture>),
+    Map(Image),
 }
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Daylight(a), Self::Daylight(b)) => a == b,
-            (Self::Map(a), Self::Map(b)) => Arc::ptr_eq(a, b),
+            (Self::Map(a), Self::Map(b)) => Arc::ptr_eq(&a.raw, &b.raw),
             _ => false,
         }
     }
@@ -101,9 +100,9 @@ pub struct Prepared {
 /// The source, and the factor on its values.
 fn source_of(scene: &Scene, contents: &Contents) -> Option<(Source, f32)> {
     let sun = contents.lights.suns.first().map(|index| &scene.lights[*index as usize]);
-    match (&scene.environment.sky, sun) {
+    match (&contents.environment.sky, sun) {
         (Sky::Dark, _) => None,
-        (Sky::Map(texture), _) => Some((Source::Map(texture.clone()), 1.0)),
+        (Sky::Map(_), _) => Some((Source::Map(contents.sky_map.clone()?), 1.0)),
         (Sky::Daylight, Some(sun)) => {
             let lux = sun.light.intensity * sun.light.color.max_element();
             Some((Source::Daylight(-sun.direction().as_vec3()), lux))
@@ -128,10 +127,7 @@ fn map_of(image: &Image) -> EnvironmentMap {
 
 fn prepare(frame: &mut Frame, source: Source) -> Result<Prepared> {
     let (map, side) = match &source {
-        Source::Map(texture) => {
-            let srgb = texture.srgb.unwrap_or(!texture.format.is_float());
-            (upload_texture(frame, "environment map", texture, srgb, true)?, 256)
-        }
+        Source::Map(image) => (image.clone(), 256),
         Source::Daylight(to_sun) => {
             let sky = frame.unnamed_image("sky", Desc::new(Format::RGBA32F, SKY_SIZE, None))?;
             frame.dispatch(DAYLIGHT, SKY_SIZE, Daylight { to_sun: *to_sun, sky: sky.storage() })?;
@@ -186,13 +182,13 @@ pub fn light(
     frame.expose("environment", &prepared.specular, Hint::Color);
     // The daytime sky turns with its sun instead.
     let rotation_rad =
-        if let Source::Map(_) = prepared.source { scene.environment.rotation_rad } else { 0.0 };
+        if let Source::Map(_) = prepared.source { contents.environment.rotation_rad } else { 0.0 };
     Ok(EnvironmentLight {
         map: map_of(&prepared.map),
         specular: prepared.specular.sampled_cube(),
         diffuse: prepared.diffuse.sampled_cube(),
         mean: prepared.mean.read(),
         turn: Vec2::from_angle(rotation_rad),
-        intensity: (factor * scene.environment.intensity).max(0.0),
+        intensity: (factor * contents.environment.intensity).max(0.0),
     })
 }

@@ -17,7 +17,7 @@ use self::bvh::Node;
 use self::shapes::{Prepared, Recipe, ShapeKey};
 use self::world::{Draft, Emitter, Finish, RayInstance, Shapes, World};
 use crate::Result;
-use crate::frame::{Frame, Read};
+use crate::frame::{Arrival, Frame, Read, Uploader};
 use crate::scene::{Contents, Scene};
 use crate::shader::{Variant, params};
 
@@ -50,6 +50,8 @@ pub struct Structures {
     shapes: Shapes,
     world: Option<World>,
     job: Option<mpsc::Receiver<Built>>,
+    /// The shapes that the last job prepared, on their way to the GPU.
+    arriving: Option<(Arrival<Shapes>, Uploader)>,
     uses_queries: bool,
     /// The runs of instances that have changed since the world, or its draft, last looked.
     stale: Vec<Range<usize>>,
@@ -64,7 +66,7 @@ const MOST_RUNS: usize = 1 << 14;
 impl Structures {
     /// Call in every frame, with or without rays, so that an edit costs only what it changed.
     pub fn notice_edits(&mut self, scene: &Scene, contents: &Contents) {
-        if self.world.is_none() && self.job.is_none() {
+        if self.world.is_none() && self.is_idle() {
             return;
         }
         self.stale.extend_from_slice(&contents.edited_instances);
@@ -74,6 +76,10 @@ impl Structures {
         if (restyled || reshaped) && self.take_note_of(scene) || self.stale.len() > MOST_RUNS {
             self.stale = Vec::from_iter(Some(0..scene.instances.len()));
         }
+    }
+
+    fn is_idle(&self) -> bool {
+        self.job.is_none() && self.arriving.is_none()
     }
 
     /// Returns whether any instance's record may be out of date.
@@ -89,8 +95,8 @@ impl Structures {
             let old = std::mem::replace(self, Self { uses_queries, ..Self::default() });
             frame.keep(Arc::new((old.shapes, old.world)));
         }
-        while !(self.take_job(frame, scene)? && self.follow(frame, scene)?) {
-            if self.job.is_none() {
+        while !(self.take_job(frame, scene)? && self.take_shapes(frame)? && self.follow(frame, scene)?) {
+            if self.is_idle() {
                 self.start_job(frame, scene, contents);
             }
             if !frame.may_wait {
@@ -130,16 +136,28 @@ impl Structures {
         self.job = None;
         match built {
             Built::Shapes(prepared) => {
-                let upload = |(key, shape): (_, Prepared)| Ok((key, Arc::new(shape.upload(frame)?)));
-                let shapes: Vec<_> = prepared.into_iter().map(upload).collect::<Result<_>>()?;
-                frame.publish();
-                shapes.iter().try_for_each(|(_, shape)| shape.build(frame))?;
-                self.shapes.extend(shapes);
+                let mut uploader = Uploader::new(frame.gpu);
+                let bytes = prepared.iter().map(|(_, shape)| shape.bytes()).sum();
+                let arrival = uploader.start(bytes, |courier| {
+                    prepared.into_iter().map(|(key, it)| Ok((key, Arc::new(it.upload(courier)?)))).collect()
+                });
+                self.arriving = Some((arrival, uploader));
             }
             // The scene may have lost instances meanwhile; what else has changed, `follow` finds.
             Built::World(draft) if draft.is_of(scene) => self.world = Some(World::new(frame, scene, draft)?),
             Built::World(_) => {}
         }
+        Ok(true)
+    }
+
+    /// Takes in the shapes that have arrived. Returns false while they are still on their way.
+    fn take_shapes(&mut self, frame: &mut Frame) -> Result<bool> {
+        let Some((arrival, uploader)) = &mut self.arriving else { return Ok(true) };
+        uploader.catch_up(frame)?;
+        let Some(shapes) = arrival.get() else { return Ok(false) };
+        shapes.values().try_for_each(|shape| shape.build(frame))?;
+        self.shapes.extend(shapes.clone());
+        self.arriving = None;
         Ok(true)
     }
 

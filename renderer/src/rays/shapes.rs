@@ -8,7 +8,7 @@ use sconce_assets::geometry::{Geometry, Topology};
 
 use super::bvh::{Bvh, Node};
 use crate::Result;
-use crate::frame::{Buffer, Frame};
+use crate::frame::{Buffer, Courier, Frame};
 use crate::gpu::{Input, Structure};
 use crate::scene::{Instance, Posture, Scene};
 use crate::shader::shared;
@@ -116,22 +116,26 @@ pub struct Shape {
 }
 
 impl Prepared {
-    pub fn upload(self, frame: &mut Frame) -> Result<Shape> {
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.triangles[..]) + size_of_val(&self.areas[..]) + self.bvh.nodes().len()) as u64
+    }
+
+    pub fn upload(self, courier: &mut Courier) -> Result<Shape> {
         let Self { geometry, triangles, areas, bvh, bounds } = self;
         let area = areas.last().copied().unwrap_or(0.0);
         let triangles: Buffer<RayTriangle> =
-            frame.filled("ray triangles", bytemuck::cast_slice(&triangles))?;
-        let areas = frame.filled("triangle areas", bytemuck::cast_slice(&areas))?;
-        let nodes = frame.filled("shape BVH", bvh.nodes())?;
+            courier.filled("ray triangles", bytemuck::cast_slice(&triangles))?;
+        let areas = courier.filled("triangle areas", bytemuck::cast_slice(&areas))?;
+        let nodes = courier.filled("shape BVH", bvh.nodes())?;
         let input = Input::Triangles { address: triangles.device_address(), count: triangles.count() };
         let structure =
-            bvh.order.is_empty().then(|| Structure::new(frame.gpu, "shape", input)).transpose()?;
+            bvh.order.is_empty().then(|| Structure::new(&courier.gpu, "shape", input)).transpose()?;
         Ok(Shape { geometry, triangles, areas, area, bounds, nodes, structure })
     }
 }
 
 impl Shape {
-    /// Records the build of its acceleration structure, once its triangles have been published.
+    /// Records the build of its acceleration structure, once it has arrived.
     pub fn build(&self, frame: &mut Frame) -> Result<()> {
         let input =
             Input::Triangles { address: self.triangles.device_address(), count: self.triangles.count() };

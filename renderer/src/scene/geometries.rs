@@ -1,4 +1,4 @@
-//! Geometry on the GPU: a buffer each, filled over as many frames as the upload budget takes.
+//! Geometry on the GPU: a buffer each, filled by the uploader.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use sconce_assets::geometry::{
 
 use super::Table;
 use super::mirror::Mirror;
-use crate::frame::{Address, Buffer, Frame};
+use crate::frame::{Address, Arrival, Buffer, Courier, Frame, Uploader};
 use crate::shader::{glsl_struct, shared};
 use crate::{Error, Result};
 
@@ -121,37 +121,18 @@ impl<'a> Packer<'a> {
     }
 }
 
-struct Upload {
-    index: usize,
-    geometry: Arc<Geometry>,
-    buffer: Option<Buffer<u8>>,
-    sent: u64,
+fn upload(courier: &mut Courier, index: usize, geometry: &Geometry) -> Result<(Buffer<u8>, GeometryData)> {
+    let bytes = Packer::pack(geometry, None).0.bytes;
+    let bytes = bytes.try_into().map_err(|_| Error::Limit("a mesh takes more than 4 GB".into()))?;
+    let buffer = Buffer::new(&courier.gpu, &format!("geometry {index}"), bytes)?;
+    let (packer, record) = Packer::pack(geometry, Some(&buffer));
+    courier.write(&buffer, &packer.arrays)?;
+    Ok((buffer, record))
 }
 
-impl Upload {
-    /// Sends what the budget allows, and returns the record once all has gone.
-    fn advance(&mut self, frame: &mut Frame, budget: &mut u64) -> Result<Option<GeometryData>> {
-        let buffer = match &self.buffer {
-            Some(buffer) => buffer,
-            None => {
-                let bytes = Packer::pack(&self.geometry, None).0.bytes;
-                let bytes =
-                    bytes.try_into().map_err(|_| Error::Limit("a mesh takes more than 4 GB".into()))?;
-                self.buffer.insert(Buffer::new(frame.gpu, &format!("geometry {}", self.index), bytes)?)
-            }
-        };
-        let (packer, data) = Packer::pack(&self.geometry, Some(buffer));
-        let end = packer.bytes.min(self.sent + *budget);
-        let pieces = packer.arrays.iter().filter_map(|&(offset, bytes)| {
-            let (from, to) = (self.sent.max(offset), end.min(offset + bytes.len() as u64));
-            (from < to).then(|| (from, &bytes[(from - offset) as usize..(to - offset) as usize]))
-        });
-        frame.fill_new(buffer, pieces)?;
-        // Making a buffer costs about as much as copying this many bytes.
-        *budget = budget.saturating_sub((end - self.sent).max(16 << 10));
-        self.sent = end;
-        Ok((end == packer.bytes).then_some(data))
-    }
+struct Upload {
+    index: usize,
+    arrival: Arrival<(Buffer<u8>, GeometryData)>,
 }
 
 pub struct Geometries {
@@ -200,7 +181,7 @@ impl Geometries {
         &mut self,
         frame: &mut Frame,
         table: &mut Table<Arc<Geometry>>,
-        budget: &mut u64,
+        uploader: &mut Uploader,
     ) -> Result<GeometryChanges> {
         let runs = table.take_changes();
         let mut changes = GeometryChanges { uploaded: false, reshaped: table.len() != self.held.len() };
@@ -221,20 +202,24 @@ impl Geometries {
                 std::mem::replace(&mut self.bounds[index], geometry.bounds) != geometry.bounds;
             self.most_groups = self.most_groups.max(geometry.groups.len());
             self.has_lines |= geometry.topology != Topology::Triangles;
-            self.uploads.push_back(Upload { index, geometry, buffer: None, sent: 0 });
+            let bytes = geometry.byte_size() as u64;
+            let arrival = uploader.start(bytes, move |courier| upload(courier, index, &geometry));
+            self.uploads.push_back(Upload { index, arrival });
         }
 
-        let (mut runs, mut records) = (Vec::new(), Vec::new());
-        while *budget > 0
-            && let Some(upload) = self.uploads.front_mut()
+        uploader.catch_up(frame)?;
+        let (mut runs, mut records, mut retired) = (Vec::new(), Vec::new(), Vec::new());
+        while let Some(Upload { index, arrival }) = self.uploads.front()
+            && let Some((buffer, record)) = arrival.get()
         {
-            changes.uploaded = true;
-            if let Some(record) = upload.advance(frame, budget)? {
-                frame.keep(Arc::new(std::mem::replace(&mut self.held[upload.index], upload.buffer.take())));
-                runs.push(upload.index..upload.index + 1);
-                records.push(record);
-                self.uploads.pop_front();
-            }
+            retired.extend(self.held[*index].replace(buffer.clone()));
+            runs.push(*index..index + 1);
+            records.push(*record);
+            self.uploads.pop_front();
+        }
+        changes.uploaded = !runs.is_empty();
+        if !retired.is_empty() {
+            frame.keep(Arc::new(retired));
         }
         frame.write_runs(&self.records.buffer(), &runs, &records)?;
         Ok(changes)

@@ -6,9 +6,10 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use sconce_assets::light::LightKind;
 
 use super::mirror::Mirror;
-use super::{LightTexture, PlacedLight, Shaping, Table, split, upload_texture};
+use super::textures::TextureUpload;
+use super::{LightTexture, PlacedLight, Shaping, Table, split};
 use crate::Result;
-use crate::frame::{Frame, Image};
+use crate::frame::{Frame, Uploader};
 use crate::shader::shared;
 
 shared! {
@@ -140,49 +141,63 @@ pub struct Lights {
     pub records: Mirror<LightData>,
     pub planes: Mirror<Vec4>,
     pub summary: Arc<LightSummary>,
-    textures: Vec<(LightTexture, Image)>,
+    textures: Vec<(LightTexture, TextureUpload)>,
+    /// Whether every light has its textures. Until then it shines without them.
+    pub is_complete: bool,
 }
 
 impl Lights {
     pub fn new(frame: &Frame) -> Result<Self> {
         let (records, planes) = (Mirror::new(frame, "lights")?, Mirror::new(frame, "light hulls")?);
-        Ok(Self { records, planes, summary: Arc::default(), textures: Vec::new() })
+        Ok(Self { records, planes, summary: Arc::default(), textures: Vec::new(), is_complete: true })
     }
 
     /// Returns whether textures may have been uploaded.
-    pub fn update(&mut self, frame: &mut Frame, table: &mut Table<PlacedLight>) -> Result<bool> {
+    pub fn update(
+        &mut self,
+        frame: &mut Frame,
+        table: &mut Table<PlacedLight>,
+        uploader: &mut Uploader,
+    ) -> Result<bool> {
         let runs = table.take_changes();
-        if runs.is_empty() && self.records.buffer().count() as usize == table.len() {
+        if runs.is_empty() && self.records.buffer().count() as usize == table.len() && self.is_complete {
             return Ok(false);
         }
         let was_shaped = std::mem::replace(&mut self.summary, Arc::new(LightSummary::new(table))).any_shaped;
         if was_shaped || self.summary.any_shaped {
-            return self.upload_shaped(frame, table).map(|()| true);
+            return self.upload_shaped(frame, table, uploader).map(|()| true);
         }
         self.records.update(frame, table.len(), &runs, |index| record(&table[index])).map(|()| false)
     }
 
     /// Hulls lie end to end, so an edit to one light moves those of others, and all are uploaded.
-    fn upload_shaped(&mut self, frame: &mut Frame, lights: &[PlacedLight]) -> Result<()> {
-        let before = std::mem::take(&mut self.textures);
+    fn upload_shaped(
+        &mut self,
+        frame: &mut Frame,
+        lights: &[PlacedLight],
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let mut before = std::mem::take(&mut self.textures);
+        for texture in lights.iter().flat_map(|it| [&it.shaping.profile, &it.shaping.projection]).flatten() {
+            self.textures.extend(before.extract_if(.., |it| it.0 == *texture));
+            if !self.textures.iter().any(|it| it.0 == *texture) {
+                let upload = TextureUpload::of_light(frame, uploader, "light texture", &texture.0, false);
+                self.textures.push((texture.clone(), upload));
+            }
+        }
+        uploader.catch_up(frame)?;
+        let images: Vec<_> =
+            self.textures.iter_mut().map(|(of, upload)| (&*of, upload.image(frame))).collect();
+        self.is_complete = images.iter().all(|(_, image)| image.is_some());
+        let slot_from_1 = |texture: &Option<LightTexture>| {
+            let image = images.iter().find(|it| Some(it.0) == texture.as_ref()).and_then(|it| it.1.as_ref());
+            image.map_or(0, |image| image.raw.sampled_slot + 1)
+        };
+
         let (mut records, mut planes) = (Vec::new(), Vec::new());
         for placed in lights {
             let Shaping { profile, projection, hull } = &placed.shaping;
-            let mut textures = 0;
-            for (shift, texture) in [(0, profile), (16, projection)] {
-                let Some(texture) = texture else { continue };
-                let find = |held: &[(LightTexture, Image)]| {
-                    held.iter().find(|it| it.0 == *texture).map(|it| it.1.clone())
-                };
-                let srgb = texture.0.srgb.unwrap_or(!texture.0.format.is_float());
-                let known = find(&self.textures).or_else(|| find(&before));
-                let image = known
-                    .map_or_else(|| upload_texture(frame, "light texture", &texture.0, srgb, false), Ok)?;
-                textures |= (image.raw.sampled_slot + 1) << shift;
-                if find(&self.textures).is_none() {
-                    self.textures.push((texture.clone(), image));
-                }
-            }
+            let textures = slot_from_1(profile) | slot_from_1(projection) << 16;
             let hull = &hull[..hull.len().min(255)];
             records.push(LightData {
                 textures,

@@ -10,7 +10,7 @@ use super::lobes::{LobeData, has_lobes, is_glass};
 use super::mirror::Mirror;
 use super::textures::{TextureKey, Textures};
 use crate::Result;
-use crate::frame::{Frame, Read, Write};
+use crate::frame::{Frame, Read, Uploader, Write};
 use crate::gpu::SamplerDesc;
 use crate::settings::TextureFilter;
 use crate::shader::{Compute, params, shared};
@@ -221,7 +221,7 @@ impl Materials {
     }
 
     /// Returns whether anything changed. A material draws without the textures that have yet to arrive.
-    pub fn update(&mut self, frame: &mut Frame, scene: &mut Scene, budget: &mut u64) -> Result<bool> {
+    pub fn update(&mut self, frame: &mut Frame, scene: &mut Scene, uploader: &mut Uploader) -> Result<bool> {
         if self.images_revision.replace(scene.images.revision) != Some(scene.images.revision) {
             scene.materials.forget_uploads();
         }
@@ -232,8 +232,8 @@ impl Materials {
             keys.for_each(|key| self.textures.want(key));
         }
         let filter = frame.settings.texture.filter;
-        let arrived = self.textures.update(frame, &mut scene.images, budget);
-        if !matches!(arrived, Ok(false)) | (std::mem::replace(&mut self.filter, filter) != filter) {
+        let arrived = self.textures.update(frame, &mut scene.images, uploader)?;
+        if arrived | (std::mem::replace(&mut self.filter, filter) != filter) {
             runs = vec![Range { start: 0, end: scene.materials.len() }];
         }
         let changed = !runs.is_empty() || self.records.buffer().count() as usize != scene.materials.len();
@@ -243,7 +243,7 @@ impl Materials {
             let parts: Vec<_> = scene.materials.iter().map(Parts::of).collect();
             self.regrouped |= std::mem::replace(&mut self.parts, parts) != self.parts;
         }
-        arrived.map(|_| changed)
+        Ok(changed)
     }
 
     fn upload(&mut self, frame: &mut Frame, scene: &Scene, runs: &[Range<usize>]) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The scene on the GPU. Each frame uploads only what changed, and of large changes only a part.
+//! The scene on the GPU. A frame uploads only what changed, and leaves geometry and textures to the uploader.
 
 use std::sync::Arc;
 
@@ -11,9 +11,10 @@ use super::geometries::{Geometries, GeometryData};
 use super::instances::{INSTANCE_BLENDS, INSTANCE_TINTS, InstanceData, Instances};
 use super::lights::Lights;
 use super::materials::{BindingData, MaterialData, Materials, needs_own_anisotropy};
-use super::{LightData, LightSummary, Scene, WorldBox};
+use super::sky::ShownSky;
+use super::{Environment, LightData, LightSummary, Scene, WorldBox};
 use crate::Result;
-use crate::frame::{Frame, Read};
+use crate::frame::{Frame, Image, Read, Uploader};
 use crate::shader::{Variant, params};
 
 params! {
@@ -50,6 +51,9 @@ pub struct Contents {
     /// The runs of instances that this frame uploaded.
     pub edited_instances: Vec<std::ops::Range<usize>>,
     pub lights: Arc<LightSummary>,
+    /// The scene's, with the sky before it until a new map has arrived.
+    pub environment: Environment,
+    pub sky_map: Option<Image>,
     pub caster_changes: CasterChanges,
     /// Whether anything that the camera or a light sees has moved, come or gone.
     pub surfaces_changed: bool,
@@ -76,7 +80,10 @@ pub struct Resident {
     materials: Materials,
     instances: Instances,
     lights: Lights,
+    sky: ShownSky,
     uploads: u64,
+    /// Last, so that dropping the others has cancelled the uploads that it would wait for.
+    uploader: Uploader,
 }
 
 impl Resident {
@@ -94,26 +101,21 @@ impl Resident {
             materials: Materials::new(frame)?,
             instances: Instances::new(frame)?,
             lights: Lights::new(frame)?,
+            sky: ShownSky::new(),
             uploads: 0,
+            uploader: Uploader::new(frame.gpu),
         })
     }
 
-    /// Uploads about `budget` bytes of geometry and textures at most, and all other changes.
-    pub fn update(
-        &mut self,
-        frame: &mut Frame,
-        scene: &mut Scene,
-        origin: DVec3,
-        mut budget: u64,
-    ) -> Result<Contents> {
-        let geometries = self.geometries.update(frame, &mut scene.geometries, &mut budget)?;
+    pub fn update(&mut self, frame: &mut Frame, scene: &mut Scene, origin: DVec3) -> Result<Contents> {
+        let geometries = self.geometries.update(frame, &mut scene.geometries, &mut self.uploader)?;
         self.deformer.update(
             frame,
             scene,
             &mut self.geometries,
             geometries.reshaped || geometries.uploaded,
         )?;
-        let restyled = self.materials.update(frame, scene, &mut budget)?;
+        let restyled = self.materials.update(frame, scene, &mut self.uploader)?;
         if self.materials.take_regrouped() || geometries.reshaped {
             scene.instances.forget_uploads();
         }
@@ -125,12 +127,16 @@ impl Resident {
         if geometries.uploaded {
             caster_changes.add_everywhere();
         }
-        let new_slides = self.lights.update(frame, &mut scene.lights)?;
-        if geometries.uploaded || restyled || new_slides {
+        let new_slides = self.lights.update(frame, &mut scene.lights, &mut self.uploader)?;
+        let new_sky = self.sky.update(frame, &scene.environment.sky, &mut self.uploader)?;
+        if geometries.uploaded || restyled || new_slides || new_sky {
             frame.publish();
         }
         self.uploads += u64::from(geometries.uploaded || restyled);
-        let is_complete = self.geometries.is_complete() && self.materials.is_complete();
+        let is_complete = self.geometries.is_complete()
+            && self.materials.is_complete()
+            && self.lights.is_complete
+            && self.sky.is_complete();
         if !is_complete {
             frame.mark_incomplete();
         }
@@ -159,6 +165,8 @@ impl Resident {
             edited_instances: self.instances.moved.clone(),
             bounds: self.instances.batches.bounds,
             lights: self.lights.summary.clone(),
+            environment: Environment { sky: self.sky.sky.clone(), ..scene.environment },
+            sky_map: self.sky.map.clone(),
             surfaces_changed: self.instances.any_moved() || !caster_changes.is_empty(),
             caster_changes,
             most_groups: self.geometries.most_groups,

@@ -19,4 +19,5 @@ mod shadows;
 mod stage;
 mod textures;
 mod transparency;
+mod uploads;
 mod viewer;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{UVec3, Vec3, vec2};
+use glam::{UVec2, Vec3, vec2};
 use sconce_assets::geometry::shapes;
 use sconce_assets::material::{Binding, Filter, Material, Sampler, Slot};
 use sconce_assets::texture::{Format, Texture, linear_from_srgb};
@@ -14,11 +14,11 @@ use crate::stage::*;
 const SIDE: u32 = 12;
 
 /// Random texels behind a DX10 header.
-pub fn noise_dds(dxgi: u32, format: Format) -> Texture {
+pub fn noise_dds(dxgi: u32, format: Format, size: UVec2) -> Texture {
     let mut header = [0; 37];
     (header[0], header[21]) = (u32::from_le_bytes(*b"DDS "), u32::from_le_bytes(*b"DX10"));
-    (header[3], header[4], header[32]) = (SIDE, SIDE, dxgi);
-    let mut texels = vec![0; format.surface_bytes(UVec3::new(SIDE, SIDE, 1))];
+    (header[3], header[4], header[32]) = (size.y, size.x, dxgi);
+    let mut texels = vec![0; format.surface_bytes(size.extend(1))];
     fastrand::Rng::with_seed(dxgi.into()).fill(&mut texels);
     Texture::decode([bytemuck::cast_slice(&header), &texels[..]].concat()).unwrap()
 }
@@ -39,7 +39,7 @@ fn every_dds_format_samples_as_it_decodes() {
 
     let mut wrong = Vec::new();
     for (dxgi, (format, srgb)) in (1..200).filter_map(|dxgi| Some((dxgi, Format::from_dxgi(dxgi)?))) {
-        let mut texture = noise_dds(dxgi, format);
+        let mut texture = noise_dds(dxgi, format, UVec2::splat(SIDE));
         texture.srgb = Some(srgb);
         let decoded = texture.pixels(0, 0, 0, 0).unwrap().texels;
         *scene.images.edit(0) = Arc::new(texture);

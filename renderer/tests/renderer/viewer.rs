@@ -34,7 +34,7 @@ fn every_dds_format_reads_as_it_decodes() {
     let (gpu, mut wrong) = (stage.renderer.gpu(), Vec::new());
     let mut viewer = Viewer::new(gpu).unwrap();
     for (dxgi, (format, _)) in (1..200).filter_map(|dxgi| Some((dxgi, Format::from_dxgi(dxgi)?))) {
-        let texture = noise_dds(dxgi, format);
+        let texture = noise_dds(dxgi, format, UVec2::splat(12));
         let decoded = texture.linear(texture.pixels(0, 0, 0, 0).unwrap(), false).texels;
         let read = values(&mut viewer, &Source::of_texture(gpu, texture).unwrap(), TOP);
         // Cards may interpolate BC1 to BC5 with fewer bits.

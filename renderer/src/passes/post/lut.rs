@@ -57,7 +57,7 @@ impl Loaded {
         if let Some(lut) = self.read.take() {
             let desc = Desc::new(Format::RGBA32F, lut.size.truncate(), None).shape(Shape::Volume(lut.size.z));
             let image = frame.unnamed_image("lut", desc)?;
-            frame.write_image(&image, 1, |_, _| bytemuck::cast_slice(&lut.points))?;
+            frame.write_image(&image, |_| bytemuck::cast_slice(&lut.points))?;
             self.table = Some(Table { image, domain: lut.domain });
         }
         Ok(self.table.clone())

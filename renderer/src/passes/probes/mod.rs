@@ -227,7 +227,7 @@ impl History {
     pub fn update(
         &mut self,
         frame: &mut Frame,
-        (scene, contents): (&Scene, &Contents),
+        contents: &Contents,
         lighting: &Lighting,
         rays: Option<&Rays>,
     ) -> Result<Probes> {
@@ -247,7 +247,7 @@ impl History {
         let size = UVec2::new(count.min(PROBES_A_ROW), count.div_ceil(PROBES_A_ROW)) * PROBE_SIDE;
         let distances = frame.image("probe-distances", Desc::new(Format::RG16F, size, Hint::Data))?;
         let (places, light) = (frame.buffer("probe places", count)?, frame.buffer("probe light", count)?);
-        let sky = Some(Identity::of(&scene.environment));
+        let sky = Some(Identity::of(&contents.environment));
         if std::mem::replace(&mut volume.lit_by, sky) != sky {
             lit = 0..count;
         }
