@@ -142,7 +142,7 @@ impl SceneOptions {
             if let Some(need) = image.clone().map(Need::Texture).filter(|need| !session.library().has(need)) {
                 let mut library = Library::default();
                 library.load(&need, &Default::default(), None)?;
-                session.absorb(library);
+                session.absorb(library, None);
             }
             session.apply(command::set_environment(image.as_deref()));
         }

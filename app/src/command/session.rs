@@ -272,8 +272,9 @@ impl Session {
         self.revision = next_revision();
     }
 
-    /// Takes up files that have been read, or read again. The edits and their history stay.
-    pub fn absorb(&mut self, files: Library) {
+    /// Takes up files that have been read, or read again. The edits and their history stay. Returns
+    /// what `followed` has become, if it is still there.
+    pub fn absorb(&mut self, files: Library, mut followed: Option<Item>) -> Option<Item> {
         let mut selection = std::mem::take(&mut self.selection);
         if self.library.absorb(files) {
             let moment = self.stage.moment().cloned();
@@ -291,12 +292,14 @@ impl Session {
                 _ => Some(item),
             };
             selection = selection.into_iter().filter_map(again).collect();
+            followed = followed.and_then(again);
             self.report_problems();
         } else {
             self.stage.refresh_images(&self.document, &self.library);
         }
         self.structure = next_revision();
         self.select(selection);
+        followed
     }
 
     /// If it fails, nothing has changed.

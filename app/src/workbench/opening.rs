@@ -188,7 +188,7 @@ impl Workbench {
             Ok(_) if bench.is_opening() => {}
             Ok(library) => {
                 bench.display.hold_exposure();
-                bench.session.absorb(library);
+                bench.viewpoint.through = bench.session.absorb(library, bench.viewpoint.through);
                 bench.session.apply(command);
                 then(bench);
             }

@@ -141,7 +141,7 @@ impl Workbench {
         };
         self.jobs.start(format!("Reloading {names}"), work, move |bench, (library, failures)| {
             bench.apply_queue();
-            bench.session.absorb(library);
+            bench.viewpoint.through = bench.session.absorb(library, bench.viewpoint.through);
             bench.display.hold_exposure();
             bench.watch_again();
             match failures.first() {

@@ -17,7 +17,7 @@ fn shift(session: &mut Session, item: Item, by: DVec3) {
 fn reload(session: &mut Session, project: &Project) {
     let mut library = Library::default();
     _ = library.load(&Need::Model(project.path("room.glb")), &Default::default(), None);
-    session.absorb(library);
+    session.absorb(library, None);
 }
 
 fn intensities(session: &Session) -> Vec<f32> {

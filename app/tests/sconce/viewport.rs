@@ -212,3 +212,24 @@ fn the_view_orbits_the_point_under_the_cursor_flies_and_cuts() {
     user.click_at(top, PLAIN);
     assert_ne!(user.selection(), ["Table"], "the top is cut away");
 }
+
+#[test]
+fn the_view_stays_with_what_it_looks_through_in_a_new_export() {
+    let project = Project::new(true);
+    let mut user = User::open(&project, "room.glb");
+    let lamp = first(user.session(), "Lamp");
+    user.bench().look_through(lamp);
+    user.settle();
+    let camera = user.bench().viewpoint.camera;
+
+    // Each time, furniture takes the lamp's place among the nodes.
+    for (copies, lit) in [(2, true), (3, false)] {
+        user.bench().notice = None;
+        project.export_room(&FURNITURE.repeat(copies), lit);
+        user.until("the export is read", |user| user.sees("Reloaded room.glb"));
+        user.settle();
+        let lamp = named(user.session(), "Lamp").first().copied();
+        assert_eq!((user.bench().viewpoint.through, lamp.is_some()), (lamp, lit));
+        assert_eq!(user.bench().viewpoint.camera.position, camera.position);
+    }
+}
