@@ -49,7 +49,7 @@ pub fn draw(
     route: Route,
     history: &mut History,
 ) -> Result<Drawn> {
-    let sampling = history.post.next(frame, scene, request);
+    let sampling = history.post.next(frame, (scene, contents), request);
     let viewpoint = Viewpoint::new(
         request.camera,
         request.size * sampling.factor,

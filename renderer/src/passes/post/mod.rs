@@ -16,7 +16,7 @@ pub use self::sampling::Sampling;
 use super::lighting::Shading;
 use crate::frame::{Desc, Frame, Hint, Image, Read, Sampled, Storage};
 use crate::gpu::Format;
-use crate::scene::Scene;
+use crate::scene::{Contents, Scene};
 use crate::settings::AaMode;
 use crate::shader::{Compute, params};
 use crate::{Request, Result};
@@ -49,7 +49,7 @@ pub struct History {
 
 impl History {
     /// How to sample the frame that is about to be drawn.
-    pub fn next(&mut self, frame: &mut Frame, scene: &Scene, request: &Request) -> Sampling {
+    pub fn next(&mut self, frame: &mut Frame, scene: (&Scene, &Contents), request: &Request) -> Sampling {
         self.stillness.next(frame, scene, request, self.lut.revision)
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2, Vec2};
 
 use crate::frame::Frame;
 use crate::passes::environment::Identity;
-use crate::scene::Scene;
+use crate::scene::{Contents, Scene};
 use crate::settings::{AaMode, Settings, View};
 use crate::{Camera, MAX_SIDE, Request, Strip};
 
@@ -44,6 +44,7 @@ struct Subject {
     settings: Settings,
     revisions: [u64; 3],
     environment: Identity,
+    is_complete: bool,
 }
 
 #[derive(Default)]
@@ -63,7 +64,7 @@ impl Stillness {
     pub fn next(
         &mut self,
         frame: &mut Frame,
-        scene: &Scene,
+        (scene, contents): (&Scene, &Contents),
         request: &Request,
         lut_revision: u64,
     ) -> Sampling {
@@ -75,6 +76,7 @@ impl Stillness {
             settings: request.settings.clone(),
             revisions: [scene.revision(), frame.shader_generation(), lut_revision],
             environment: Identity::of(&scene.environment),
+            is_complete: contents.is_complete,
         };
         let continues = self
             .subject
