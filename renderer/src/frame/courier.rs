@@ -1,4 +1,4 @@
-//! Copies into new buffers and images in batches: one is filled while the other is sent.
+//! Copies into new buffers and images on the upload queue, in batches: one is filled while the other is sent.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use sconce_assets::texture::Block;
 use super::arena::Arena;
 use super::{Buffer, Desc, Image};
 use crate::Result;
-use crate::gpu::{Commands, Gpu, Memory, Region, Rows};
+use crate::gpu::{BAND_BLOCKS, Commands, Gpu, Memory, Region, Rows};
 
 const BATCH_BYTES: usize = 8 << 20;
 const PIECE_BYTES: usize = 1 << 20;
@@ -25,7 +25,7 @@ struct Batch {
 
 impl Batch {
     fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let (commands, staging) = (Commands::new(gpu)?, Arena::new("staging", Memory::Host));
+        let (commands, staging) = (Commands::for_uploads(gpu)?, Arena::new("staging", Memory::Host));
         Ok(Self { commands, staging, bytes: 0, afterwards: Vec::new() })
     }
 
@@ -118,7 +118,7 @@ impl Courier {
         for mip in 0..mips {
             let size = image.mip_size(mip);
             let row_bytes = (size.x.div_ceil(block.width) * block.bytes) as usize;
-            let band = (PIECE_BYTES / row_bytes).max(1) as u32 * block.height;
+            let band = ((PIECE_BYTES / row_bytes).max(1) as u32).next_multiple_of(BAND_BLOCKS) * block.height;
             for layer in 0..desc.image.layers() {
                 for top in (0..size.y).step_by(band as usize) {
                     let rows = top..size.y.min(top + band);

@@ -4,6 +4,7 @@ use std::ffi::CStr;
 
 use ash::vk;
 
+use super::BAND_BLOCKS;
 use super::instance::Instance;
 use crate::{Error, Result};
 
@@ -73,6 +74,8 @@ pub(super) struct Adapter {
     pub properties: vk::PhysicalDeviceProperties,
     pub features: Features,
     pub queue_family: u32,
+    /// One that only copies, and so runs beside the frames.
+    pub upload_family: Option<u32>,
     pub mesh_threads: u32,
 }
 
@@ -123,6 +126,16 @@ impl Adapter {
         let family =
             families.iter().position(|it| it.queue_flags.contains(general) && it.timestamp_valid_bits > 0);
         missing.extend(family.is_none().then_some("a graphics and compute queue with timestamps"));
+        let only_copies = |it: &vk::QueueFamilyProperties| {
+            let copies = it.queue_flags & (general | vk::QueueFlags::TRANSFER) == vk::QueueFlags::TRANSFER;
+            let video = vk::QueueFlags::VIDEO_DECODE_KHR
+                | vk::QueueFlags::VIDEO_ENCODE_KHR
+                | vk::QueueFlags::OPTICAL_FLOW_NV;
+            copies
+                && !it.queue_flags.intersects(video)
+                && BAND_BLOCKS.is_multiple_of(it.min_image_transfer_granularity.height)
+        };
+        let upload_family = families.iter().position(only_copies).map(|family| family as u32);
 
         let text =
             |text: std::result::Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
@@ -144,7 +157,16 @@ impl Adapter {
             largest_image: properties.limits.max_image_dimension2_d,
         };
         let mesh_threads = mesh_limits.max_preferred_mesh_work_group_invocations.clamp(32, 128);
-        Ok(Self { raw, info, properties, features, queue_family: family.unwrap_or(0) as u32, mesh_threads })
+        let queue_family = family.unwrap_or(0) as u32;
+        Ok(Self { raw, info, properties, features, queue_family, upload_family, mesh_threads })
+    }
+
+    /// The queue families that use a resource which an upload may fill, if there are two.
+    pub fn sharing(&self) -> (vk::SharingMode, Vec<u32>) {
+        match self.upload_family {
+            Some(family) => (vk::SharingMode::CONCURRENT, vec![self.queue_family, family]),
+            None => (vk::SharingMode::EXCLUSIVE, Vec::new()),
+        }
     }
 
     /// The device with that index or with that in its name; else the most capable usable one.

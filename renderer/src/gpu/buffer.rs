@@ -45,11 +45,12 @@ impl RawBuffer {
             Memory::Mapped => MemoryLocation::CpuToGpu,
             Memory::Host => MemoryLocation::GpuToCpu,
         };
-        let device = gpu.device();
+        let (device, (sharing, families)) = (gpu.device(), gpu.adapter.sharing());
+        let info = vk::BufferCreateInfo::default().size(bytes).usage(usage);
+        let info = info.sharing_mode(sharing).queue_family_indices(&families);
         // SAFETY: the buffer is bound to memory that meets its requirements before any other use.
         unsafe {
-            let raw =
-                device.create_buffer(&vk::BufferCreateInfo::default().size(bytes).usage(usage), None)?;
+            let raw = device.create_buffer(&info, None)?;
             let mut buffer = Self { raw, allocation: None, address: 0, bytes, gpu: gpu.clone() };
             let mut requirements = device.get_buffer_memory_requirements(raw);
             requirements.alignment = requirements.alignment.max(256);

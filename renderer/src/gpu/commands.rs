@@ -36,6 +36,8 @@ pub struct Commands {
     queries: vk::QueryPool,
     timestamps: u32,
     pending: bool,
+    /// It only copies, on the upload queue, and takes no timestamps.
+    uploads: bool,
     label: String,
     /// How many commands have been recorded, not counting labels and timestamps.
     pub count: u32,
@@ -44,34 +46,47 @@ pub struct Commands {
 
 impl Commands {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let mut commands = Self::untimed(gpu, "frame", gpu.queue_family(), false)?;
+        let queries =
+            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(TIMESTAMPS);
+        // SAFETY: the create info is complete.
+        commands.queries = unsafe { gpu.device().create_query_pool(&queries, None)? };
+        commands.timestamps = TIMESTAMPS;
+        gpu.name(commands.queries, "frame timestamps");
+        Ok(commands)
+    }
+
+    /// It may only initialise images and copy from buffers.
+    pub fn for_uploads(gpu: &Arc<Gpu>) -> Result<Self> {
+        Self::untimed(gpu, "uploads", gpu.adapter.upload_family.unwrap_or(gpu.queue_family()), true)
+    }
+
+    fn untimed(gpu: &Arc<Gpu>, name: &str, family: u32, uploads: bool) -> Result<Self> {
         let device = gpu.device();
         let mut commands = Self {
             raw: vk::CommandBuffer::null(),
             pool: vk::CommandPool::null(),
             fence: vk::Fence::null(),
             queries: vk::QueryPool::null(),
-            timestamps: TIMESTAMPS,
+            timestamps: 0,
             pending: false,
+            uploads,
             label: String::new(),
             count: 0,
             gpu: gpu.clone(),
         };
-        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family());
-        let queries =
-            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(TIMESTAMPS);
+        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(family);
         // SAFETY: the create infos are complete, and `drop` accepts null handles.
         unsafe {
             commands.pool =
                 device.create_command_pool(&pool.flags(vk::CommandPoolCreateFlags::TRANSIENT), None)?;
             commands.fence = device.create_fence(&Default::default(), None)?;
-            commands.queries = device.create_query_pool(&queries, None)?;
             let info =
                 vk::CommandBufferAllocateInfo::default().command_pool(commands.pool).command_buffer_count(1);
             commands.raw = device.allocate_command_buffers(&info)?[0];
         }
-        gpu.name(commands.raw, "frame");
-        gpu.name(commands.fence, "frame");
-        gpu.name(commands.queries, "frame timestamps");
+        gpu.name(commands.raw, name);
+        gpu.name(commands.fence, name);
         Ok(commands)
     }
 
@@ -87,7 +102,8 @@ impl Commands {
             }
             device.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())?;
             device.begin_command_buffer(self.raw, &info)?;
-            for point in [vk::PipelineBindPoint::COMPUTE, vk::PipelineBindPoint::GRAPHICS] {
+            let points = [vk::PipelineBindPoint::COMPUTE, vk::PipelineBindPoint::GRAPHICS];
+            for point in points.into_iter().filter(|_| !self.uploads) {
                 device.cmd_bind_descriptor_sets(self.raw, point, gpu.layout.raw, 0, &[gpu.bindless.set], &[]);
             }
         }
@@ -106,7 +122,8 @@ impl Commands {
             device.end_command_buffer(self.raw)?;
             device.reset_fences(&[self.fence])?;
             let submits = [vk::SubmitInfo2::default().command_buffer_infos(&buffers)];
-            let submitted = device.queue_submit2(*self.gpu.queue(), &submits, self.fence);
+            let queue = if self.uploads { self.gpu.upload_queue() } else { self.gpu.queue() };
+            let submitted = device.queue_submit2(*queue, &submits, self.fence);
             self.pending = submitted.is_ok();
             Ok(submitted.or_else(|_| self.gpu.check(submitted))?)
         }
@@ -131,7 +148,7 @@ impl Commands {
     }
 
     fn timestamp_within(&mut self, limit: u32) -> bool {
-        let fits = self.timestamps < limit;
+        let fits = self.timestamps < limit && !self.uploads;
         if fits {
             let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             // SAFETY: it is recording, and the query was reset.

@@ -1,4 +1,4 @@
-//! The logical device, its queue and its memory.
+//! The logical device, its queues and its memory.
 
 use std::ffi::{CStr, CString};
 use std::path::PathBuf;
@@ -61,6 +61,7 @@ pub struct Gpu {
     allocated_bytes: AtomicU64,
     allocator: Arc<std::sync::Mutex<Allocator>>,
     queue: Mutex<vk::Queue>,
+    upload_queue: Option<Mutex<vk::Queue>>,
     device: Device,
     pub(super) adapter: Adapter,
     instance: Instance,
@@ -69,7 +70,7 @@ pub struct Gpu {
 // SAFETY: the only fields that are not `Send` and `Sync` are the adapter's feature structures, whose
 // `p_next` pointers are never followed once the adapter is made.
 unsafe impl Send for Gpu {}
-// SAFETY: as above; the queue, the allocator and descriptor updates are behind locks.
+// SAFETY: as above; the queues, the allocator and descriptor updates are behind locks.
 unsafe impl Sync for Gpu {}
 
 impl Gpu {
@@ -89,6 +90,8 @@ impl Gpu {
         let cache = Cache::new(options.cache_dir.as_ref().map(|folder| folder.join("gpu")));
         let bindless = Bindless::new(&device.0)?;
         let layout = Layout::new(&device.0, &bindless, &cache, &adapter.info)?;
+        // SAFETY: the device was made with one queue of each of the adapter's families.
+        let queue = |family| Mutex::new(unsafe { device.0.get_device_queue(family, 0) });
         let gpu = Self {
             bindless,
             layout,
@@ -107,8 +110,8 @@ impl Gpu {
             memory_limit_bytes: options.memory_limit_bytes.unwrap_or(u64::MAX),
             allocated_bytes: AtomicU64::new(0),
             allocator: Arc::new(allocator.into()),
-            // SAFETY: the device was made with one queue of this family.
-            queue: Mutex::new(unsafe { device.0.get_device_queue(adapter.queue_family, 0) }),
+            queue: queue(adapter.queue_family),
+            upload_queue: adapter.upload_family.map(queue),
             device,
             adapter,
             instance,
@@ -143,6 +146,11 @@ impl Gpu {
 
     pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
         self.queue.lock()
+    }
+
+    /// The frames' own queue, on a device that has no other.
+    pub(super) fn upload_queue(&self) -> MutexGuard<'_, vk::Queue> {
+        self.upload_queue.as_ref().unwrap_or(&self.queue).lock()
     }
 
     /// Drop every clone before the `Gpu`.
@@ -219,8 +227,10 @@ fn create_device(instance: &ash::Instance, adapter: &Adapter, presents: bool) ->
     let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
     let mut structures =
         vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
-    let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family);
-    let queues = [queue.queue_priorities(&[1.0])];
+    let queue =
+        |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0]);
+    let queues: Vec<_> =
+        std::iter::once(adapter.queue_family).chain(adapter.upload_family).map(queue).collect();
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_features(&features.core)

@@ -137,7 +137,12 @@ impl RawImage {
             flags |= vk::ImageCreateFlags::CUBE_COMPATIBLE;
         }
         let storage = if desc.format.writable { Usage::STORAGE } else { Usage::empty() };
+        // Targets are never uploaded, and sharing one can cost it its compression.
+        let (sharing, families) =
+            if desc.format.writable { Default::default() } else { gpu.adapter.sharing() };
         let info = vk::ImageCreateInfo::default()
+            .sharing_mode(sharing)
+            .queue_family_indices(&families)
             .flags(flags)
             .image_type(if volume { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
             .format(desc.format.stored)

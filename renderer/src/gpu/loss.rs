@@ -47,7 +47,7 @@ impl Gpu {
         }
     }
 
-    /// Waits for all submitted work.
+    /// Waits for all work on the frames' queue.
     pub fn wait_idle(&self) -> VkResult<()> {
         // SAFETY: the queue is locked.
         self.check(unsafe { self.device().queue_wait_idle(*self.queue()) })

@@ -27,4 +27,4 @@ pub(crate) use image::{ImageDesc, RawImage, Shape};
 pub use memory::MemoryUse;
 pub(crate) use pipeline::{PARAMS_BYTES, Pipeline, Stage, TWEAKS_BYTES, UniformSet};
 pub use renderdoc::RenderDoc;
-pub(crate) use transfer::{Region, Rows};
+pub(crate) use transfer::{BAND_BLOCKS, Region, Rows};

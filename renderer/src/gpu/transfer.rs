@@ -16,6 +16,9 @@ pub struct Region {
     pub bytes: u64,
 }
 
+/// Every upload queue can copy bands of an image that start at a multiple of this many rows of blocks.
+pub const BAND_BLOCKS: u32 = 16;
+
 /// Whole rows of texels in one mip of one layer, through all of its slices.
 pub struct Rows {
     pub mip: u32,

@@ -93,8 +93,8 @@ impl TextureUpload {
         Self::start(frame, uploader, name.into(), texture, (srgb, cube))
     }
 
-    /// The image, if it has arrived. The first frame to get it fills in the mips that the file lacks.
-    /// Follow it with [`Frame::publish`].
+    /// The image, if it has arrived. The first frame to get it fills in the mips that the file lacks, which
+    /// the upload queue cannot do. Follow it with [`Frame::publish`].
     pub fn image(&mut self, frame: &mut Frame) -> Option<Image> {
         let (image, filled) = self.arrival.get()?;
         if !std::mem::replace(&mut self.has_mips, true) {
