@@ -2,9 +2,12 @@
 
 use crate::shader::{Access, Usage};
 
-/// The accesses since the last barrier.
+/// The accesses since the last barrier. Most are reads, which other reads need not look at.
 #[derive(Default)]
-pub struct Hazards(Vec<Access>);
+pub struct Hazards {
+    reads: Vec<Access>,
+    changes: Vec<Access>,
+}
 
 fn conflict(a: &Access, b: &Access) -> bool {
     let overlap = a.span.start < b.span.end && b.span.start < a.span.end;
@@ -14,17 +17,24 @@ fn conflict(a: &Access, b: &Access) -> bool {
 impl Hazards {
     /// Notes a command's accesses, and returns whether a barrier must come before it.
     pub fn admit(&mut self, accesses: &[Access]) -> bool {
-        let barrier = accesses.iter().any(|next| self.0.iter().any(|earlier| conflict(earlier, next)));
+        let barrier = accesses.iter().any(|next| {
+            let meets = |earlier: &[Access]| earlier.iter().any(|earlier| conflict(earlier, next));
+            meets(&self.changes) || (next.usage != Usage::Read && meets(&self.reads))
+        });
         if barrier {
-            self.0.clear();
+            self.clear();
         }
-        self.0.extend_from_slice(accesses);
+        for access in accesses {
+            let held = if access.usage == Usage::Read { &mut self.reads } else { &mut self.changes };
+            held.push(access.clone());
+        }
         barrier
     }
 
     /// Call after placing a barrier.
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.reads.clear();
+        self.changes.clear();
     }
 }
 

@@ -272,7 +272,11 @@ impl Library {
 
     pub fn pipeline(&mut self, program: &Program, variants: &[(&'static str, u32)]) -> Result<Arc<Pipeline>> {
         let known = self.index.entry((program.name, program.stages[0] as u8)).or_default();
-        if let Some((_, entry)) = known.iter().find(|(held, _)| held == variants) {
+        // Names nearly always share an address, and comparing their bytes for every pass is slow.
+        let same = |a: &(&str, u32), b: &(&str, u32)| a.1 == b.1 && (std::ptr::eq(a.0, b.0) || a.0 == b.0);
+        let fits =
+            |held: &[_]| held.len() == variants.len() && held.iter().zip(variants).all(|(a, b)| same(a, b));
+        if let Some((_, entry)) = known.iter().find(|(held, _)| fits(held)) {
             return Ok(entry.state.lock().pipeline.clone());
         }
         let shared = &self.shared;
